@@ -1,0 +1,12 @@
+// Command physbed shows a game's physics world in 3D.
+package main
+
+import (
+	"os"
+
+	"github.com/physbed/physbed/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(nil))
+}

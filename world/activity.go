@@ -1,0 +1,85 @@
+package world
+
+// Contact is one point where two bodies touch.
+type Contact struct {
+	A, B     ID
+	Position Vec3         // in world space
+	Normal   Vec3         // from B to A; zero when unknown
+	Depth    Opt[float64] // positive is overlap
+	Impulse  Opt[float64]
+	Extra    Extra
+}
+
+// Pair is two bodies whose bounds overlap in the engine's broad phase.
+type Pair struct{ A, B ID }
+
+// Caller is a place in the game's source.
+type Caller struct {
+	File string
+	Line int
+}
+
+// Cast is a ray or, with a Shape, a sweep, in world space.
+type Cast struct {
+	Tag      string
+	From, To Vec3
+	Shape    *Shape // its pose is relative to a point on the path
+	Group    uint64
+	Mask     uint64
+	Ignores  []ID // bodies that the game's callback passes over, such as the caster
+	Hit      *Hit // nil for a miss
+	Pending  bool // the cast had not returned, so there is no result yet
+	Caller   Caller
+	Extra    Extra
+}
+
+// Hit is where a cast stopped.
+type Hit struct {
+	Body     ID
+	Fraction float64 // of the way from From to To
+	Normal   Vec3    // zero when unknown
+	Position Opt[Vec3]
+	Extra    Extra
+}
+
+// Event is something that the game's code did to a body.
+type Event struct {
+	Body   ID
+	Kind   string // "created", "teleported", "pushed", "filter changed", or the game's own
+	Text   string
+	Caller Caller
+	Extra  Extra
+}
+
+// Timer is time spent in a frame. Slashes in its name nest it: "step/solve".
+type Timer struct {
+	Name         string
+	Milliseconds float64
+	Extra        Extra
+}
+
+// Counter is a figure that the game reports each frame, such as memory in use.
+type Counter struct {
+	Name  string
+	Value float64
+	Unit  string // "bytes" for memory
+	Extra Extra
+}
+
+// Line is a debug line in world space.
+type Line struct {
+	From, To Vec3
+	Color    uint32 // 0xRRGGBB
+	Extra    Extra
+}
+
+// Camera is a point of view in world space.
+type Camera struct {
+	Position Vec3
+	Target   Vec3
+	Up       Vec3    // zero is the world's up
+	FovY     float64 // radians; zero is the viewer's own
+	// OrthoHeight is the height of a flat view, and zero for a perspective one.
+	OrthoHeight float64
+	Extra       Extra
+}

@@ -1,0 +1,209 @@
+// Package world is the model that every source yields and everything else
+// consumes: immutable frames of bodies, shapes, joints, contacts and casts.
+// Of physbed it imports only prop.
+//
+// Values are the engine's own, in its units and axes, NaN included. A frame and
+// all that it points at are shared between goroutines and between frames, so
+// nothing changes them once a source has handed them over.
+package world
+
+import (
+	"encoding/json"
+	"sync"
+
+	"github.com/physbed/physbed/world/prop"
+)
+
+// Limits on what a source may hold. Readers refuse more.
+const (
+	MaxBodies    = 1_000_000  // in a frame
+	MaxShapes    = 4_000_000  // in a frame, with compounds flattened
+	MaxTriangles = 20_000_000 // in a mesh
+	MaxID        = 1<<53 - 1
+)
+
+// ID names a body, cloth or joint, and is stable across frames. Bodies and
+// cloths share one range; joints have their own.
+type ID int64
+
+// NoBody stands where a body's id would, for the fixed world or for nothing.
+const NoBody ID = -1 << 63
+
+// Opt is a value that may be unknown, as the zero Opt is.
+type Opt[T any] struct {
+	Value T
+	Known bool
+}
+
+// Some makes a known value.
+func Some[T any](v T) Opt[T] { return Opt[T]{v, true} }
+
+// Or returns the value, or fallback when it is unknown.
+func (o Opt[T]) Or(fallback T) T {
+	if o.Known {
+		return o.Value
+	}
+	return fallback
+}
+
+// Extra holds the keys of a JSON object that physbed doesn't know, in their
+// order, so that they are shown and survive a copy.
+type Extra []ExtraKey
+
+// ExtraKey is one unknown key.
+type ExtraKey struct {
+	Key  string
+	JSON json.RawMessage
+}
+
+// Consistency says how far a snooped frame can be trusted. Other frames leave it empty.
+type Consistency string
+
+// The levels of consistency.
+const (
+	Clean          Consistency = "clean"          // no step overlapped the read
+	Stopped        Consistency = "stopped"        // the game stood still, perhaps in mid-step
+	Unsynchronised Consistency = "unsynchronised" // a step may have overlapped the read
+	Torn           Consistency = "torn"           // a step did
+)
+
+// Frame is the state of one world at one moment. Use it by pointer; [Frame.Copy]
+// starts a changed one.
+type Frame struct {
+	FrameData
+
+	indexOnce sync.Once
+	bodyIndex map[ID]int32
+	heapOnce  sync.Once
+	heap      prop.Heap
+}
+
+// FrameData is a frame's content, apart from the indexes that it builds on demand.
+type FrameData struct {
+	// Settings is never nil, and is shared between frames while it stays the same.
+	Settings *Settings
+
+	Index    int64        // the source's own frame number, which a cut recording keeps
+	Step     Opt[int64]   // the engine's step number
+	SubStep  Opt[SubStep] // set on a frame taken inside a step
+	Time     Opt[float64] // simulated seconds
+	Dt       Opt[float64] // seconds in a step
+	WallTime Opt[float64] // real seconds, from any origin
+	Gap      bool         // steps may be missing before this frame
+
+	Consistency Consistency
+	Notes       []string // what could not be read
+	Cost        ReadCost
+
+	Bodies []Body
+	Joints []Joint
+	Cloths []Cloth
+	// Contacts and Pairs are nil when unknown, and empty when there are none.
+	Contacts []Contact
+	Pairs    []Pair
+	Casts    []Cast
+
+	Events   []Event
+	Timers   []Timer
+	Counters []Counter
+	Log      []string
+	Lines    []Line
+	Camera   *Camera // the game's own
+
+	// Raw is the engine's world object. Owned is what raw fields point at,
+	// beyond the Raw of bodies, joints and cloths: shapes, arrays and proxies.
+	Raw   prop.Object
+	Owned []prop.Object
+
+	Extra Extra
+}
+
+// SubStep places a frame inside a step, such as after one solver iteration.
+type SubStep struct {
+	Index int
+	Label string
+}
+
+// ReadCost is what snooping a frame took. It is zero for other sources, and is not stored.
+type ReadCost struct {
+	Milliseconds float64
+	Bytes        int
+	Reads        int
+}
+
+// NewFrame makes an empty frame with default settings.
+func NewFrame() *Frame { return &Frame{FrameData: FrameData{Settings: DefaultSettings()}} }
+
+// Copy returns a frame that shares f's slices. Replace them; don't write to them.
+func (f *Frame) Copy() *Frame { return &Frame{FrameData: f.FrameData} }
+
+// BodyIndex returns a body's position in Bodies, or -1.
+func (f *Frame) BodyIndex(id ID) int {
+	// Most sources number their bodies in order, which needs no map.
+	if n := len(f.Bodies); n > 0 {
+		if guess := uint64(id - f.Bodies[0].ID); guess < uint64(n) && f.Bodies[guess].ID == id {
+			return int(guess)
+		}
+	}
+	if id == NoBody {
+		return -1
+	}
+	f.indexOnce.Do(func() {
+		f.bodyIndex = make(map[ID]int32, len(f.Bodies))
+		for i := range f.Bodies {
+			f.bodyIndex[f.Bodies[i].ID] = int32(i)
+		}
+	})
+	if i, ok := f.bodyIndex[id]; ok {
+		return int(i)
+	}
+	return -1
+}
+
+// Body returns the body with that id, or nil.
+func (f *Frame) Body(id ID) *Body {
+	if i := f.BodyIndex(id); i >= 0 {
+		return &f.Bodies[i]
+	}
+	return nil
+}
+
+// Joint returns the joint with that id, or nil.
+func (f *Frame) Joint(id ID) *Joint {
+	for i := range f.Joints {
+		if f.Joints[i].ID == id {
+			return &f.Joints[i]
+		}
+	}
+	return nil
+}
+
+// Cloth returns the cloth with that id, or nil.
+func (f *Frame) Cloth(id ID) *Cloth {
+	for i := range f.Cloths {
+		if f.Cloths[i].ID == id {
+			return &f.Cloths[i]
+		}
+	}
+	return nil
+}
+
+// Resolve finds the captured object that a raw pointer points at. It makes a
+// frame a [prop.Resolver].
+func (f *Frame) Resolve(address uint64, size int) (prop.Object, bool) {
+	f.heapOnce.Do(func() {
+		objects := make([]prop.Object, 0, 1+len(f.Owned)+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
+		objects = append(append(objects, f.Raw), f.Owned...)
+		for i := range f.Bodies {
+			objects = append(objects, f.Bodies[i].Raw)
+		}
+		for i := range f.Joints {
+			objects = append(objects, f.Joints[i].Raw)
+		}
+		for i := range f.Cloths {
+			objects = append(objects, f.Cloths[i].Raw)
+		}
+		f.heap = prop.NewHeap(objects)
+	})
+	return f.heap.Resolve(address, size)
+}

@@ -1,0 +1,92 @@
+package world
+
+import "github.com/physbed/physbed/world/prop"
+
+// JointType says what a joint leaves free.
+type JointType uint8
+
+// The types of joint.
+const (
+	FixedJoint    JointType = iota
+	BallJoint               // any rotation
+	HingeJoint              // rotation about the frames' X axis
+	SliderJoint             // travel along it
+	DistanceJoint           // Limits bound the distance between the anchors
+	ConeJoint               // twist about X and swing about Y and Z, each within Axes
+	GenericJoint            // Axes says; with none, physbed has no model of it and Class names it
+)
+
+var jointNames = []string{"fixed", "ball", "hinge", "slider", "distance", "cone", "generic"}
+
+func (t JointType) String() string { return jointNames[min(int(t), len(jointNames)-1)] }
+
+// ParseJointType undoes [JointType.String].
+func ParseJointType(name string) (JointType, bool) { return parseName[JointType](jointNames, name) }
+
+// Joint ties two bodies together.
+type Joint struct {
+	ID      ID
+	Impulse Opt[float64] // applied in the last step
+	Raw     prop.Object
+
+	// JointDef is never nil, and is shared like [BodyDef].
+	*JointDef
+}
+
+// JointDef is the part of a joint that seldom changes.
+//
+// Angles and travel are those of frame B as seen from frame A, by the right-hand
+// rule. A source converts from its engine's own sign.
+type JointDef struct {
+	Name  string
+	Type  JointType
+	Class string // the engine's own name for it, where Type doesn't say it all
+	// A and B are bodies or [NoBody], the world.
+	A, B ID
+	// Each frame is in its body's space, or for the world in world space.
+	FrameA, FrameB Opt[Pose]
+
+	// JointAxis is the one free axis of a hinge, slider or distance joint.
+	JointAxis
+	// Axes has six entries or none: travel along X, Y and Z, then rotation about them.
+	Axes []JointAxis
+
+	CollideConnected bool
+	Disabled         bool
+	BreakImpulse     Opt[float64]
+	// Articulated marks a joint of a multibody, which can't be pulled apart.
+	Articulated bool
+
+	Extra Extra
+}
+
+// JointAxis is one degree of freedom.
+type JointAxis struct {
+	// Limits is lower and upper, in radians or lengths. Equal ones lock the axis; with none it is free.
+	Limits    Opt[[2]float64]
+	Stiffness Opt[float64]
+	Damping   Opt[float64]
+	Target    Opt[float64] // where a spring or servo rests
+	// A motor drives the axis at MotorSpeed, with at most MotorForce, a force or a torque.
+	MotorSpeed Opt[float64]
+	MotorForce Opt[float64]
+}
+
+// Label is the joint's name, or failing that one made from its type and id.
+func (j *Joint) Label() string { return labelOf(j.Name, j.Type.String(), j.ID) }
+
+// JointFrames returns a joint's two frames in world space. It reports false when
+// a frame is unknown or a body is missing.
+func (f *Frame) JointFrames(j *Joint) (a, b Pose, ok bool) {
+	a, okA := f.place(j.A, j.FrameA)
+	b, okB := f.place(j.B, j.FrameB)
+	return a, b, okA && okB
+}
+
+func (f *Frame) place(id ID, frame Opt[Pose]) (Pose, bool) {
+	local := frame.Or(At(Vec3{}))
+	if body := f.Body(id); body != nil {
+		return body.Mul(local), frame.Known
+	}
+	return local, frame.Known && id == NoBody
+}

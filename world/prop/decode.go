@@ -1,0 +1,228 @@
+package prop
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+)
+
+// Node presents the object's fields, by base class. Pointers are followed
+// through pointers, which may be nil.
+func (o Object) Node(name string, pointers Resolver) Node {
+	if !o.Captured() {
+		return unreadable(Node{Name: name}, "not captured")
+	}
+	d := decoder{pointers}
+	if size := o.Type.Size; size > 0 && len(o.Data) >= 2*size {
+		return d.elements(Node{Name: name, TypeName: o.Type.Name}, o.Type, o.Data, len(o.Data)/size)
+	}
+	return d.value(Node{Name: name}, o.Type, o.Data)
+}
+
+// Read returns a field's integer value from its object's bytes, sign-extended
+// where the type is signed. It reports false when the bytes are too few.
+func (f Field) Read(data []byte) (int64, bool) {
+	width := f.BitSize
+	if width == 0 {
+		width = 8 * f.Type.Size
+	}
+	size := (f.BitOffset + width + 7) / 8
+	if width > 64 || size > 8 || f.Offset+size > len(data) {
+		return 0, false
+	}
+	var word [8]byte
+	copy(word[:], data[f.Offset:f.Offset+size])
+	unused := 64 - width
+	top := binary.LittleEndian.Uint64(word[:]) >> f.BitOffset << unused
+	if f.Type.signed() && !f.Flags {
+		return int64(top) >> unused, true
+	}
+	return int64(top >> unused), true
+}
+
+func (t *Type) signed() bool { return t.Kind == Int || t.Kind == Char || t.Signed }
+
+type decoder struct{ pointers Resolver }
+
+func unreadable(n Node, why string) Node {
+	n.Value = Value{Form: Unreadable, Text: why}
+	return n
+}
+
+func from(data []byte, offset int) []byte { return data[min(offset, len(data)):] }
+
+// value fills n, which already has its name and attributes.
+func (d decoder) value(n Node, t *Type, data []byte) Node {
+	n.TypeName = t.Name
+	if t.Kind == Union || t.Kind == Struct && t.Lanes == 0 {
+		n.Len = len(t.Bases) + len(t.Fields)
+		n.Child = func(i int) Node { return d.member(t, data, i) }
+		return n
+	}
+	if len(data) < t.Size {
+		return unreadable(n, "cut short")
+	}
+	switch t.Kind {
+	case Struct:
+		return vector(n, t, data)
+	case Array:
+		return d.elements(n, t.Elem, data, t.Len)
+	case Float:
+		v, ok := readFloat(data, t.Size)
+		if !ok {
+			return unreadable(n, fmt.Sprintf("a float of %d bytes", t.Size))
+		}
+		n.Value = NumberValue(v)
+		return n
+	case Pointer:
+		return d.pointer(n, t, data, -1)
+	case Opaque:
+		n.Text = fmt.Sprintf("%d bytes", t.Size)
+		return n
+	default:
+		return integer(n, Field{Type: t, Attrs: n.Attrs}, data)
+	}
+}
+
+func (d decoder) member(t *Type, data []byte, i int) Node {
+	if i < len(t.Bases) {
+		base := t.Bases[i]
+		return d.value(Node{Name: base.Type.Name, Base: true}, base.Type, from(data, base.Offset))
+	}
+	field := t.Fields[i-len(t.Bases)]
+	n := Node{Name: field.Name, Attrs: field.Attrs, TypeName: field.Type.Name}
+	if field.Name == "" {
+		n.Name, n.Base = fmt.Sprintf("(%s %d)", field.Type.Kind, i), true
+	}
+	switch {
+	case field.BitSize > 0:
+		return integer(n, field, data)
+	case field.LengthField != "" && field.Type.Kind == Pointer:
+		lengthField, err := t.Lookup(field.LengthField)
+		if err != nil {
+			return unreadable(n, err.Error())
+		}
+		length, ok := lengthField.Read(data)
+		if !ok || length < 0 || length > math.MaxInt32 {
+			return unreadable(n, fmt.Sprintf("a length of %d", length))
+		}
+		return d.pointer(n, field.Type, from(data, field.Offset), int(length))
+	}
+	return d.value(n, field.Type, from(data, field.Offset))
+}
+
+func integer(n Node, field Field, data []byte) Node {
+	v, ok := field.Read(data)
+	switch {
+	case !ok:
+		return unreadable(n, "cut short")
+	case field.Type.Kind == Bool:
+		n.Value = BoolValue(v != 0)
+	case field.Type.signed() && !field.Flags:
+		n.Value = IntValue(v)
+	default:
+		n.Value = UintValue(uint64(v))
+	}
+	if n.Names == nil {
+		n.Names = field.Type.Enumerators
+	}
+	return n
+}
+
+func readFloat(data []byte, size int) (float64, bool) {
+	switch {
+	case size == 4 && len(data) >= 4:
+		return Widen(binary.LittleEndian.Uint32(data)), true
+	case size == 8 && len(data) >= 8:
+		return math.Float64frombits(binary.LittleEndian.Uint64(data)), true
+	}
+	return 0, false
+}
+
+func vector(n Node, t *Type, data []byte) Node {
+	lane := t
+	for depth := 0; depth < MaxDepth && lane.Kind != Float; depth++ {
+		switch {
+		case lane.Kind == Array:
+			lane = lane.Elem
+		case len(lane.Bases) > 0:
+			lane = lane.Bases[0].Type
+		case len(lane.Fields) > 0:
+			lane = lane.Fields[0].Type
+		}
+	}
+	n.Value = VectorValue(make([]float64, t.Lanes)...)
+	for i := range n.Floats {
+		v, ok := readFloat(from(data, i*lane.Size), lane.Size)
+		if !ok || lane.Kind != Float {
+			return unreadable(n, "not a vector of floats")
+		}
+		n.Floats[i] = v
+	}
+	return n
+}
+
+func (d decoder) elements(n Node, elem *Type, data []byte, length int) Node {
+	if elem.Kind == Char && elem.Size == 1 {
+		text, _, _ := bytes.Cut(data[:min(length, len(data))], []byte{0})
+		n.Value = TextValue(string(text))
+		return n
+	}
+	shared := Attrs{Unit: n.Unit, Names: n.Names, Flags: n.Flags, Range: n.Range, ReadOnly: n.ReadOnly}
+	list := ListOf(n.Name, length, func(i int) Node {
+		return d.value(Node{Attrs: shared}, elem, from(data, i*elem.Size))
+	})
+	list.Attrs, list.TypeName = n.Attrs, n.TypeName
+	return list
+}
+
+// pointer follows a pointer to one object or, with a length, to an array.
+func (d decoder) pointer(n Node, t *Type, data []byte, length int) Node {
+	word, ok := Field{Type: t}.Read(data)
+	address := uint64(word) &^ n.TagBits
+	switch {
+	case !ok:
+		return unreadable(n, "cut short")
+	case length == 0:
+		n.Value = Value{Form: List}
+		return n
+	case address == 0:
+		n.Value = Value{Form: Link, Text: "null"}
+		return n
+	}
+	n.Value = Value{Form: Link, Text: fmt.Sprintf("%#x, not captured", address), Target: Target{Address: address}}
+	if d.pointers == nil {
+		return n
+	}
+	size := 0
+	if t.Elem != nil {
+		size = t.Elem.Size * max(length, 1)
+	}
+	object, ok := d.pointers.Resolve(address, size)
+	if object.Type == nil {
+		object.Type = t.Elem
+	}
+	if !ok || object.Type == nil {
+		return n
+	}
+	if length > 0 && object.Type.Size > 0 {
+		return d.elements(n, object.Type, object.Data, min(length, len(object.Data)/object.Type.Size))
+	}
+	if object.Type.Kind == Char {
+		return d.elements(n, object.Type, object.Data, len(object.Data))
+	}
+	n.Text = fmt.Sprintf("%s at %#x", object.Type.Name, address)
+	// The target is decoded one level late, so that a cycle of pointers ends.
+	if object.Type.Kind == Pointer {
+		n.Len, n.Child = 1, func(int) Node { return object.Node("*", d.pointers) }
+		return n
+	}
+	target := object.Node("*", d.pointers)
+	if target.Form == Group {
+		n.Len, n.Child = target.Len, target.Child
+	} else {
+		n.Len, n.Child = 1, func(int) Node { return target }
+	}
+	return n
+}

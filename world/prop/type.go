@@ -1,0 +1,183 @@
+// Package prop describes an engine's types and presents values as one property
+// tree, which the inspector, search, plots and diff all read. It imports
+// nothing else of physbed.
+package prop
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// MaxDepth is how deeply types and values may nest.
+const MaxDepth = 64
+
+// Kind says how a type's bytes are read.
+type Kind string
+
+// The kinds of type. Opaque has a size and nothing that can be shown.
+const (
+	Opaque  Kind = "opaque"
+	Bool    Kind = "bool"
+	Char    Kind = "char"
+	Int     Kind = "int"
+	Uint    Kind = "uint"
+	Float   Kind = "float"
+	Enum    Kind = "enum"
+	Pointer Kind = "pointer"
+	Array   Kind = "array"
+	Struct  Kind = "struct"
+	Union   Kind = "union"
+)
+
+// Type is the little-endian layout of one type. It never changes once a frame
+// refers to it, so pointers to types can be compared and used as keys.
+type Type struct {
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	Size int    `json:"size"`
+
+	Elem *Type `json:"-"`             // an array's element or a pointer's target; nil for void
+	Len  int   `json:"len,omitempty"` // an array's length
+
+	Bases        []Base  `json:"-"`
+	Fields       []Field `json:"-"`
+	TemplateArgs []*Type `json:"-"`
+	HasVtable    bool    `json:"vtable,omitempty"`
+
+	Enumerators []Enumerator `json:"enumerators,omitempty"`
+	Signed      bool         `json:"signed,omitempty"` // an enum's storage is signed
+
+	// Lanes shows a struct as a vector of that many floats, starting at its first byte.
+	Lanes int `json:"lanes,omitempty"`
+}
+
+// Base is a base class.
+type Base struct {
+	Type    *Type `json:"-"`
+	Offset  int   `json:"offset"` // of a virtual base: where it lies when this class is the whole object
+	Virtual bool  `json:"virtual,omitempty"`
+}
+
+// Field is a data member. An anonymous struct or union has no name.
+type Field struct {
+	Name      string `json:"name"`
+	Type      *Type  `json:"-"`
+	Offset    int    `json:"offset"`
+	BitOffset int    `json:"bitOffset,omitempty"` // from the least significant bit of the byte at Offset
+	BitSize   int    `json:"bitSize,omitempty"`   // zero unless this is a bit field
+	Attrs
+}
+
+// Enumerator is one named value, or one named set of bits.
+type Enumerator struct {
+	Name  string `json:"name"`
+	Value int64  `json:"value"`
+}
+
+// Attrs tell the inspector how to show and edit a property.
+type Attrs struct {
+	Label    string `json:"label,omitempty"`
+	Category string `json:"category,omitempty"`
+	Unit     string `json:"unit,omitempty"`
+	Doc      string `json:"doc,omitempty"`
+	Range    *Range `json:"range,omitempty"`
+	ReadOnly bool   `json:"readOnly,omitempty"`
+	Hidden   bool   `json:"hidden,omitempty"`
+
+	// Names gives an integer the names of an enum, or with Flags, of its bits.
+	Names []Enumerator `json:"names,omitempty"`
+	Flags bool         `json:"flags,omitempty"`
+
+	// LengthField makes a pointer an array whose length is that sibling field.
+	LengthField string `json:"lengthField,omitempty"`
+	// TagBits are bits of a pointer that are not part of its address.
+	TagBits uint64 `json:"tagBits,omitempty"`
+}
+
+// Range bounds a number that is edited.
+type Range struct {
+	Min float64 `json:"min"`
+	Max float64 `json:"max"`
+}
+
+// IsA reports whether the type is the named one or derives from it.
+func (t *Type) IsA(name string) bool {
+	_, ok := t.BaseOffset(name)
+	return ok
+}
+
+// BaseOffset returns where the named base class lies within the type.
+func (t *Type) BaseOffset(name string) (int, bool) {
+	if t.Name == name {
+		return 0, true
+	}
+	for _, base := range t.Bases {
+		if offset, ok := base.Type.BaseOffset(name); ok {
+			return base.Offset + offset, true
+		}
+	}
+	return 0, false
+}
+
+// Lookup resolves a path such as "m_basis.m_el[1]", looking through base
+// classes and anonymous members. The result's Offset counts from the start of t.
+func (t *Type) Lookup(path string) (Field, error) {
+	found := Field{Type: t}
+	for _, step := range splitPath(path) {
+		next, ok := found.Type.member(step)
+		if !ok {
+			return Field{}, fmt.Errorf("%s has no field %q", t.Name, path)
+		}
+		next.Offset += found.Offset
+		found = next
+	}
+	return found, nil
+}
+
+func (t *Type) member(name string) (Field, bool) {
+	if t.Kind == Array {
+		i, ok := parseIndex(name, t.Len)
+		return Field{Name: name, Type: t.Elem, Offset: i * t.Elem.Size}, ok
+	}
+	for _, field := range t.Fields {
+		if field.Name == name {
+			return field, true
+		}
+		if field.Name != "" {
+			continue
+		}
+		if inner, ok := field.Type.member(name); ok {
+			inner.Offset += field.Offset
+			return inner, true
+		}
+	}
+	for _, base := range t.Bases {
+		if inner, ok := base.Type.member(name); ok {
+			inner.Offset += base.Offset
+			return inner, true
+		}
+	}
+	return Field{}, false
+}
+
+// splitPath turns "a.b[2].c" into a, b, [2] and c.
+func splitPath(path string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(path, "[", ".["), func(r rune) bool { return r == '.' })
+}
+
+func parseIndex(step string, length int) (int, bool) {
+	if len(step) < 3 || step[0] != '[' || step[len(step)-1] != ']' {
+		return 0, false
+	}
+	i, err := strconv.Atoi(step[1 : len(step)-1])
+	return i, err == nil && i >= 0 && i < length
+}
+
+// JoinPath appends a child's name to its parent's path.
+func JoinPath(parent, child string) string {
+	if parent == "" || strings.HasPrefix(child, "[") {
+		return parent + child
+	}
+	return parent + "." + child
+}

@@ -1,0 +1,109 @@
+package world
+
+import "github.com/physbed/physbed/world/prop"
+
+// Axis names a direction.
+type Axis string
+
+// The axes that can point up.
+const (
+	AxisX Axis = "x"
+	AxisY Axis = "y"
+	AxisZ Axis = "z"
+)
+
+// FilterRule says how two shapes' groups and masks decide whether they collide.
+type FilterRule string
+
+// The filter rules.
+const (
+	FilterBoth   FilterRule = "both"   // each group must be in the other's mask
+	FilterEither FilterRule = "either" // one suffices
+	FilterCustom FilterRule = "custom" // game code decides
+)
+
+// Settings describe the world as a whole.
+type Settings struct {
+	Engine        string
+	Up            Axis
+	MetersPerUnit float64
+	FloatBits     int
+	Dimensions    int
+	Gravity       Opt[Vec3]
+
+	FilterRule FilterRule
+	FilterBits int
+	GroupNames []string // by bit; an empty one has no name
+	// LayerPairs lists the pairs of layers that collide, in either order. It is
+	// nil where the engine has no such table.
+	LayerPairs [][2]int
+	LayerNames []string
+
+	MaxLinearSpeed   Opt[float64]
+	BounceThreshold  Opt[float64]
+	SolverIterations Opt[int]
+	SubSteps         Opt[int]       // engine steps in one frame
+	Capacity         map[string]int // by what is counted: "bodies", "contacts", "pairs", "joints"
+
+	Extra Extra
+}
+
+// DefaultSettings returns what a scene that says nothing has.
+func DefaultSettings() *Settings {
+	return &Settings{Up: AxisY, MetersPerUnit: 1, FloatBits: 32, Dimensions: 3, FilterRule: FilterBoth, FilterBits: 32}
+}
+
+// UpVector is the unit vector that points up.
+func (s *Settings) UpVector() Vec3 {
+	switch s.Up {
+	case AxisX:
+		return Vec3{1, 0, 0}
+	case AxisZ:
+		return Vec3{0, 0, 1}
+	default:
+		return Vec3{0, 1, 0}
+	}
+}
+
+// AllGroups is the mask that accepts every group.
+func (s *Settings) AllGroups() uint64 { return 1<<uint(s.FilterBits) - 1 }
+
+// GroupFlags gives the named groups as flags.
+func (s *Settings) GroupFlags() []prop.Enumerator {
+	var flags []prop.Enumerator
+	for bit, name := range s.GroupNames {
+		if name != "" && bit < 64 {
+			flags = append(flags, prop.Enumerator{Name: name, Value: 1 << bit})
+		}
+	}
+	return flags
+}
+
+// LengthUnit names the unit of length.
+func (s *Settings) LengthUnit() string {
+	switch float32(s.MetersPerUnit) {
+	case 1:
+		return "m"
+	case 0.01:
+		return "cm"
+	case 0.001:
+		return "mm"
+	case 0.0254:
+		return "in"
+	case 0.3048:
+		return "ft"
+	}
+	return "units"
+}
+
+// UpFromGravity guesses the up axis for an engine that doesn't record one.
+func UpFromGravity(gravity Vec3) Axis {
+	x, y, z := gravity[0]*gravity[0], gravity[1]*gravity[1], gravity[2]*gravity[2]
+	switch {
+	case z > y && z >= x:
+		return AxisZ
+	case x > y && x > z:
+		return AxisX
+	}
+	return AxisY
+}

@@ -1,0 +1,103 @@
+package world
+
+import (
+	"context"
+	"fmt"
+)
+
+// Source yields frames. Every source is also either [Seekable] or [Live].
+type Source interface {
+	// Info may be called from any goroutine, and may change as the source is read.
+	Info() Info
+	Close() error
+}
+
+// Seekable is a source whose frames can be read in any order, from any goroutine.
+type Seekable interface {
+	Source
+	Len() int
+	Frame(position int) (*Frame, error)
+}
+
+// Live is a source that yields its frames once, in order, to one goroutine.
+type Live interface {
+	Source
+	// Next waits for a frame, and returns io.EOF after the last.
+	Next(ctx context.Context) (*Frame, error)
+}
+
+// Info describes a source.
+type Info struct {
+	// Name is short, for a title: "demogame" or "crash.physrec".
+	Name string
+	// Origin starts the status line: "Snooped from demogame (pid 4242)".
+	Origin string
+	// Status says why no frames are coming, and is empty while they do: "The game exited".
+	Status string
+	// Endless is set when the source may never reach io.EOF.
+	Endless bool
+	// Warnings tell what was lost or guessed in reading.
+	Warnings []string
+	Repro    Repro
+}
+
+// Repro is what the sender of a file wants its reader to see.
+type Repro struct {
+	Note      string
+	Position  int // the frame to open on
+	Camera    *Camera
+	Selection []Ref
+	Bookmarks []Bookmark
+	Changes   []Change
+	Extra     Extra // unknown keys at the top level of the file
+}
+
+// Bookmark names a frame, by its position in the source.
+type Bookmark struct {
+	Position int
+	Name     string
+}
+
+// Change is one edit that was made in the sandbox, written for people.
+type Change struct {
+	Object Ref
+	Name   string
+	Asset  string
+	Field  string
+	Old    string
+	New    string
+}
+
+// Clip is a [Seekable] source that is held in memory.
+type Clip struct {
+	About  Info
+	Frames []*Frame
+}
+
+// Info implements [Source].
+func (c *Clip) Info() Info { return c.About }
+
+// Close implements [Source].
+func (c *Clip) Close() error { return nil }
+
+// Len implements [Seekable].
+func (c *Clip) Len() int { return len(c.Frames) }
+
+// Frame implements [Seekable].
+func (c *Clip) Frame(position int) (*Frame, error) {
+	if err := CheckPosition(position, len(c.Frames)); err != nil {
+		return nil, err
+	}
+	return c.Frames[position], nil
+}
+
+// CheckPosition explains a position that is outside a source of that length.
+func CheckPosition(position, length int) error {
+	switch {
+	case length == 0:
+		return fmt.Errorf("there is no frame %d: the source has no frames", position)
+	case position < 0 || position >= length:
+		return fmt.Errorf("there is no frame %d: the source has frames 0 to %d", position, length-1)
+	}
+	return nil
+}
