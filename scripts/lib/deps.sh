@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Installs what the scripts lack. Sourced from the repository's root.
+
+BUILD_PACKAGES=(
+  g++ libc6-dev pkg-config
+  libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+  libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri
+  libbullet-dev
+)
+
+TEST_PACKAGES=(
+  xvfb xdotool x11-apps xclip
+  gdb binutils python3 cmake make
+  clang castxml
+  libbullet-extras-dev libbox2d-dev
+)
+
+GOLANGCI_LINT_VERSION=v2.15.0
+CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/physbed"
+
+# One set of flags everywhere, so that the slow first build is reused.
+export GOFLAGS="${GOFLAGS:-} -trimpath"
+
+say() { printf '%s\n' "$*" >&2; }
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | head -n 1)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "Installing ${missing[*]}"
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Any Go from 1.21 on fetches the version that go.mod asks for.
+need_go() {
+  command -v go >/dev/null || PATH="$PATH:/usr/local/go/bin:$CACHE/go/bin"
+  if command -v go >/dev/null && go list -m >/dev/null 2>&1; then return; fi
+  PATH="$CACHE/go/bin:$PATH"
+  if [ ! -x "$CACHE/go/bin/go" ]; then
+    local version
+    version=$(sed -n 's/^go //p' go.mod)
+    say "Installing Go $version in $CACHE/go"
+    need_packages curl ca-certificates
+    mkdir -p "$CACHE"
+    curl -fsSL "https://go.dev/dl/go$version.linux-$(dpkg --print-architecture).tar.gz" | tar -xz -C "$CACHE"
+  fi
+}
+
+need_linter() {
+  PATH="$CACHE/tools:$PATH"
+  if ! golangci-lint version 2>/dev/null | grep -qF "version ${GOLANGCI_LINT_VERSION#v} "; then
+    say "Installing golangci-lint $GOLANGCI_LINT_VERSION"
+    GOBIN="$CACHE/tools" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$GOLANGCI_LINT_VERSION"
+  fi
+}
