@@ -1,0 +1,56 @@
+package memory
+
+import "sort"
+
+// Image is an address space held in our own memory, in order of address.
+type Image []Segment
+
+// Segment is one mapping of an [Image], with its bytes.
+type Segment struct {
+	Mapping
+	Data []byte
+}
+
+// Capture copies every mapping that keep accepts.
+func Capture(space Space, keep func(Mapping) bool) (Image, error) {
+	mappings, err := space.Mappings()
+	if err != nil {
+		return nil, err
+	}
+	var image Image
+	for _, mapping := range mappings {
+		if !keep(mapping) {
+			continue
+		}
+		if data := make([]byte, mapping.End-mapping.Start); Fill(space, mapping.Start, data) {
+			image = append(image, Segment{mapping, data})
+		}
+	}
+	return image, nil
+}
+
+// Read implements [Reader].
+func (image Image) Read(ranges []Range) error {
+	for i, r := range ranges {
+		done := 0
+		first := sort.Search(len(image), func(s int) bool { return image[s].End > r.Address })
+		for _, segment := range image[first:] {
+			at := r.Address + uint64(done)
+			if done == len(r.Data) || at < segment.Start {
+				break
+			}
+			done += copy(r.Data[done:], segment.Data[at-segment.Start:])
+		}
+		ranges[i].Data = r.Data[:done]
+	}
+	return nil
+}
+
+// Mappings implements [Space].
+func (image Image) Mappings() ([]Mapping, error) {
+	mappings := make([]Mapping, len(image))
+	for i, segment := range image {
+		mappings[i] = segment.Mapping
+	}
+	return mappings, nil
+}

@@ -1,0 +1,24 @@
+package memory
+
+import "errors"
+
+// ErrDenied reports that the system forbids reading a process.
+var ErrDenied = errors.New("permission denied")
+
+// ProcessInfo names a process.
+type ProcessInfo struct {
+	Pid     int
+	Name    string   // of its executable
+	Command []string // as it was started
+}
+
+// State is what a process's main thread is doing.
+type State uint8
+
+// The states of a process.
+const (
+	Running State = iota
+	Waiting       // as a game is between frames
+	Halted        // by a signal or a debugger
+	Ended
+)

@@ -1,0 +1,71 @@
+// Package memory reads another program's memory: a live process, a core dump or
+// our own address space. It never writes to, stops or traces a process, and
+// imports nothing else of physbed.
+package memory
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// ErrGone reports that the process has ended.
+var ErrGone = errors.New("the process has ended")
+
+// Range asks for len(Data) bytes at Address.
+type Range struct {
+	Address uint64
+	Data    []byte
+}
+
+// Reader reads an address space.
+type Reader interface {
+	// Read fills every range, and shortens its Data to the bytes that could be
+	// read. A bad address is no error: an error means that nothing can be read.
+	Read(ranges []Range) error
+}
+
+// Space is an address space that also knows its own map.
+type Space interface {
+	Reader
+	// Mappings lists the readable memory in order of address.
+	Mappings() ([]Mapping, error)
+}
+
+// Mapping is a stretch of readable memory.
+type Mapping struct {
+	Start, End uint64
+	Writable   bool
+	Executable bool
+	Shared     bool
+	// Path is the mapped file as the program knows it, and File is where we can
+	// open it. Both are empty for the heap, and File for a file that is gone.
+	Path, File string
+	Offset     uint64 // of Start in the file
+}
+
+// Fill reads one range, and reports whether all of it could be read.
+func Fill(from Reader, address uint64, data []byte) bool {
+	ranges := []Range{{address, data}}
+	return from.Read(ranges) == nil && len(ranges[0].Data) == len(data)
+}
+
+// Word reads a pointer or another 64-bit value.
+func Word(from Reader, address uint64) (uint64, bool) {
+	var word [8]byte
+	ok := Fill(from, address, word[:])
+	return binary.LittleEndian.Uint64(word[:]), ok
+}
+
+// String reads text that ends in a zero within limit bytes.
+func String(from Reader, address uint64, limit int) (string, bool) {
+	ranges := []Range{{address, make([]byte, limit)}}
+	if from.Read(ranges) != nil {
+		return "", false
+	}
+	for i, c := range ranges[0].Data {
+		if c == 0 {
+			return string(ranges[0].Data[:i]), true
+		}
+	}
+	return "", false
+}

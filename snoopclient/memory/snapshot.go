@@ -1,0 +1,272 @@
+package memory
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+const (
+	pageSize = 4096
+	// mergeGap is the widest gap that is cheaper to read than to skip.
+	mergeGap = 4096
+	// readAhead is the least that a miss reads, since objects come in runs.
+	readAhead = 4 * pageSize
+	// replanEvery is how many snapshots pass before ranges that nobody asks for are dropped.
+	replanEvery = 128
+	// DefaultBudget holds a world at the limit of a million bodies.
+	DefaultBudget = 4 << 30
+)
+
+// Snapshot serves the reads of one frame after another. [Snapshot.Begin] copies
+// all that earlier frames asked for in one burst, so that a frame is as nearly
+// one instant as can be. What that misses is read through a page cache.
+// It is for one goroutine.
+type Snapshot struct {
+	// Budget bounds the bytes read for one frame. Reads beyond it fail.
+	Budget int
+
+	from       Reader
+	kept, lent plan
+	scratch    []byte
+	pages      map[uint64]Range
+	batch      []Range
+	age        int
+	replanning bool
+	cost       Cost
+	err        error
+}
+
+// Cost is what a snapshot has read since it began.
+type Cost struct {
+	Bytes int
+	Reads int // calls to the reader
+	// Late counts the reads that came after the burst, and so saw a later instant.
+	Late int
+}
+
+// NewSnapshot reads from an address space.
+func NewSnapshot(from Reader) *Snapshot {
+	return &Snapshot{Budget: DefaultBudget, from: from, pages: map[uint64]Range{}}
+}
+
+// Begin starts a frame with its burst.
+func (s *Snapshot) Begin() error {
+	s.kept.update(s.replanning)
+	s.lent.update(s.replanning)
+	if s.kept.size+s.lent.size > s.Budget {
+		s.kept, s.lent = plan{}, plan{}
+	}
+	if cap(s.scratch) < s.lent.size || cap(s.scratch) > 4*s.lent.size {
+		s.scratch = unzeroed(s.lent.size + s.lent.size/8)
+	}
+	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed(s.kept.size)), s.scratch)
+	clear(s.pages)
+	s.cost, s.err = Cost{}, nil
+	s.read(s.batch)
+	whole := s.kept.accept(s.batch)
+	whole = s.lent.accept(s.batch[len(s.kept.blocks):]) && whole
+	s.age++
+	s.replanning = !whole || s.age%replanEvery == 0
+	return s.err
+}
+
+// unzeroed saves clearing megabytes that are about to be overwritten.
+func unzeroed(size int) []byte {
+	var buffer strings.Builder
+	buffer.Grow(size + 1)
+	buffer.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(buffer.String()), size)
+}
+
+func (s *Snapshot) read(ranges []Range) {
+	if len(ranges) == 0 {
+		return
+	}
+	s.cost.Reads++
+	if s.err == nil {
+		s.err = s.from.Read(ranges)
+	}
+	for i := range ranges {
+		if s.err != nil {
+			ranges[i].Data = nil
+		}
+		s.cost.Bytes += len(ranges[i].Data)
+	}
+}
+
+// Keep returns size bytes that never change, so a frame may hold on to them.
+// It returns nil if any of them can't be read.
+func (s *Snapshot) Keep(address uint64, size int) []byte { return s.get(&s.kept, address, size) }
+
+// Borrow is like [Snapshot.Keep] and cheaper, but its bytes last only until the next Begin.
+func (s *Snapshot) Borrow(address uint64, size int) []byte { return s.get(&s.lent, address, size) }
+
+func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
+	// Most reads fall in the same block as the last one.
+	if offset := address - p.last.Address; offset < uint64(len(p.last.Data)) && !s.replanning {
+		if data := p.last.Data[offset:]; uint(size) <= uint(len(data)) {
+			return data[:size:size]
+		}
+	}
+	if size <= 0 || address < pageSize || address+uint64(size)+readAhead < address {
+		return nil
+	}
+	data := p.find(address, size)
+	planned := data != nil
+	if !planned {
+		data = s.miss(address, size)
+	}
+	if data != nil && (!planned || s.replanning) {
+		p.want(span{address, address + uint64(size)})
+	}
+	return data
+}
+
+func (s *Snapshot) miss(address uint64, size int) []byte {
+	start := address &^ (pageSize - 1)
+	known, seen := s.pages[start]
+	if data := known.slice(address, size); data != nil || seen && len(known.Data) == 0 {
+		return data
+	}
+	length := max(readAhead, (int(address-start)+size+pageSize-1)&^(pageSize-1))
+	block := Range{start, s.late(start, length, address+uint64(size))}
+	s.pages[start] = block
+	for at := pageSize; at < min(len(block.Data), readAhead); at += pageSize {
+		s.pages[start+uint64(at)] = block
+	}
+	return block.slice(address, size)
+}
+
+// late reads up to length bytes outside the burst, of which those before needed matter.
+func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
+	if length <= 0 || length > s.Budget-s.cost.Bytes {
+		return nil
+	}
+	s.cost.Late++
+	// A scribbled length must not cost its allocation.
+	if length > 16*readAhead && !Fill(s.from, needed-1, make([]byte, 1)) {
+		return nil
+	}
+	ranges := []Range{{address, make([]byte, length)}}
+	s.read(ranges)
+	s.cost.Bytes += max(0, length-len(ranges[0].Data)-readAhead) // so the budget bounds failures too
+	return ranges[0].Data
+}
+
+// Once reads bytes that later bursts need not repeat, such as a mesh. They are
+// the caller's own, or nil if any can't be read.
+func (s *Snapshot) Once(address uint64, size int) []byte {
+	if data := s.late(address, size, address+uint64(size)); len(data) == size {
+		return data
+	}
+	return nil
+}
+
+// Reader is the address space itself, for reading past the snapshot.
+func (s *Snapshot) Reader() Reader { return s.from }
+
+// Cost says what this frame has read so far.
+func (s *Snapshot) Cost() Cost { return s.cost }
+
+// Err is the reader's error, if it has failed during this frame.
+func (s *Snapshot) Err() error { return s.err }
+
+var digestSeed = maphash.MakeSeed()
+
+// Digest hashes the burst. While the program stands still it stays the same.
+func (s *Snapshot) Digest() uint64 {
+	var digest uint64
+	for _, r := range s.batch {
+		digest = digest*31 + maphash.Bytes(digestSeed, r.Data)
+	}
+	return digest
+}
+
+func (r Range) slice(address uint64, size int) []byte {
+	offset := address - r.Address
+	if offset >= uint64(len(r.Data)) || size > len(r.Data)-int(offset) {
+		return nil
+	}
+	return r.Data[offset:][:size:size]
+}
+
+type span struct{ start, end uint64 }
+
+// plan is the merged ranges that a burst reads.
+type plan struct {
+	spans  []span
+	size   int
+	wanted []span  // to add to spans, or to replace them
+	blocks []Range // the spans' bytes in this frame
+	last   Range
+}
+
+func (p *plan) want(s span) {
+	if n := len(p.wanted); n > 0 && s.start >= p.wanted[n-1].start && s.start <= p.wanted[n-1].end+mergeGap {
+		p.wanted[n-1].end = max(p.wanted[n-1].end, s.end)
+		return
+	}
+	p.wanted = append(p.wanted, s)
+}
+
+func (p *plan) update(replace bool) {
+	if !replace && len(p.wanted) == 0 {
+		return
+	}
+	if replace {
+		p.spans = p.spans[:0]
+	}
+	p.spans = append(p.spans, p.wanted...)
+	slices.SortFunc(p.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	merged := p.spans[:0]
+	for _, s := range p.spans {
+		// A gap of less than a page can't hide an unmapped one.
+		if n := len(merged); n > 0 && s.start < merged[n-1].end+mergeGap {
+			merged[n-1].end = max(merged[n-1].end, s.end)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	p.spans, p.wanted, p.size = merged, p.wanted[:0], 0
+	for _, s := range merged {
+		p.size += int(s.end - s.start)
+	}
+}
+
+func (p *plan) layOut(batch []Range, buffer []byte) []Range {
+	for _, s := range p.spans {
+		batch = append(batch, Range{s.start, buffer[:s.end-s.start]})
+		buffer = buffer[s.end-s.start:]
+	}
+	return batch
+}
+
+// accept takes the plan's blocks from the front of a batch, and reports whether all were read whole.
+func (p *plan) accept(batch []Range) (whole bool) {
+	p.blocks, p.last = batch[:len(p.spans)], Range{}
+	for i, block := range p.blocks {
+		if uint64(len(block.Data)) != p.spans[i].end-p.spans[i].start {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *plan) find(address uint64, size int) []byte {
+	low, high := 0, len(p.blocks)
+	for low < high {
+		if middle := (low + high) / 2; p.spans[middle].start <= address {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == 0 {
+		return nil
+	}
+	p.last = p.blocks[low-1]
+	return p.last.slice(address, size)
+}
