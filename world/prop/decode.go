@@ -56,9 +56,7 @@ func from(data []byte, offset int) []byte { return data[min(offset, len(data)):]
 func (d decoder) value(n Node, t *Type, data []byte) Node {
 	n.TypeName = t.Name
 	if t.Kind == Union || t.Kind == Struct && t.Lanes == 0 {
-		n.Len = len(t.Bases) + len(t.Fields)
-		n.Child = func(i int) Node { return d.member(t, data, i) }
-		return n
+		return d.class(n, t, t.Bases, data)
 	}
 	if len(data) < t.Size {
 		return unreadable(n, "cut short")
@@ -85,12 +83,24 @@ func (d decoder) value(n Node, t *Type, data []byte) Node {
 	}
 }
 
-func (d decoder) member(t *Type, data []byte, i int) Node {
-	if i < len(t.Bases) {
-		base := t.Bases[i]
-		return d.value(Node{Name: base.Type.Name, Base: true}, base.Type, from(data, base.Offset))
+func (d decoder) class(n Node, t *Type, bases []Base, data []byte) Node {
+	n.Len = len(bases) + len(t.Fields)
+	n.Child = func(i int) Node {
+		if i >= len(bases) {
+			return d.member(t, data, i-len(bases))
+		}
+		base, part := bases[i].Type, from(data, bases[i].Offset)
+		child := Node{Name: base.Name, TypeName: base.Name, Base: true}
+		if base.Kind == Struct && base.Lanes == 0 {
+			return d.class(child, base, base.bases(false), part)
+		}
+		return d.value(child, base, part)
 	}
-	field := t.Fields[i-len(t.Bases)]
+	return n
+}
+
+func (d decoder) member(t *Type, data []byte, i int) Node {
+	field := t.Fields[i]
 	n := Node{Name: field.Name, Attrs: field.Attrs, TypeName: field.Type.Name}
 	if field.Name == "" {
 		n.Name, n.Base = fmt.Sprintf("(%s %d)", field.Type.Kind, i), true

@@ -76,10 +76,7 @@ func maskOf(t *Type, known map[*Type]Mask) Mask {
 			copy(mask[at:], elem)
 		}
 	case Struct, Union:
-		for _, base := range t.Bases {
-			mask.include(base.Offset, maskOf(base.Type, known))
-		}
-		for _, field := range t.Fields {
+		for _, field := range t.AllFields() {
 			if field.BitSize == 0 {
 				mask.include(field.Offset, maskOf(field.Type, known))
 			}

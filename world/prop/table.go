@@ -201,6 +201,8 @@ func (t *Type) checkOwn() error {
 	switch {
 	case t.Size < 0 || t.Size > MaxTypeSize:
 		return fmt.Errorf("a size of %d bytes is outside 0 to %d", t.Size, MaxTypeSize)
+	case t.Align < 0 || t.Align > MaxTypeSize:
+		return fmt.Errorf("an alignment of %d bytes", t.Align)
 	case t.Lanes < 0 || t.Lanes > 16:
 		return fmt.Errorf("a vector of %d lanes", t.Lanes)
 	case t.Kind == Array && t.Elem == nil:

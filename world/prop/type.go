@@ -5,6 +5,8 @@ package prop
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,6 +38,8 @@ type Type struct {
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
 	Size int    `json:"size"`
+	// Align is zero where it follows from the kind and size; see [Type.Alignment].
+	Align int `json:"align,omitempty"`
 
 	Elem *Type `json:"-"`             // an array's element or a pointer's target; nil for void
 	Len  int   `json:"len,omitempty"` // an array's length
@@ -52,7 +56,8 @@ type Type struct {
 	Lanes int `json:"lanes,omitempty"`
 }
 
-// Base is a base class.
+// Base is a base class. A class lists all of its virtual bases, the indirect
+// ones too; those of its bases are not looked at, as they lie elsewhere.
 type Base struct {
 	Type    *Type `json:"-"`
 	Offset  int   `json:"offset"` // of a virtual base: where it lies when this class is the whole object
@@ -108,16 +113,67 @@ func (t *Type) IsA(name string) bool {
 }
 
 // BaseOffset returns where the named base class lies within the type.
-func (t *Type) BaseOffset(name string) (int, bool) {
+func (t *Type) BaseOffset(name string) (int, bool) { return t.baseOffset(name, true) }
+
+func (t *Type) baseOffset(name string, whole bool) (int, bool) {
 	if t.Name == name {
 		return 0, true
 	}
-	for _, base := range t.Bases {
-		if offset, ok := base.Type.BaseOffset(name); ok {
+	for _, base := range t.bases(whole) {
+		if offset, ok := base.Type.baseOffset(name, false); ok {
 			return base.Offset + offset, true
 		}
 	}
 	return 0, false
+}
+
+// bases leaves out the virtual ones of a class that is not the whole object.
+func (t *Type) bases(whole bool) []Base {
+	virtual := func(base Base) bool { return base.Virtual }
+	if whole || !slices.ContainsFunc(t.Bases, virtual) {
+		return t.Bases
+	}
+	return slices.DeleteFunc(slices.Clone(t.Bases), virtual)
+}
+
+// AllFields lists the fields of the bases and then the type's own, with offsets
+// from the start of t. Each comes with the class that declares it.
+func (t *Type) AllFields() iter.Seq2[*Type, Field] {
+	return func(yield func(*Type, Field) bool) { t.eachField(0, true, yield) }
+}
+
+func (t *Type) eachField(at int, whole bool, yield func(*Type, Field) bool) bool {
+	for _, base := range t.bases(whole) {
+		if !base.Type.eachField(at+base.Offset, false, yield) {
+			return false
+		}
+	}
+	for _, field := range t.Fields {
+		field.Offset += at
+		if !yield(t, field) {
+			return false
+		}
+	}
+	return true
+}
+
+// Alignment is what the type's address is a multiple of.
+func (t *Type) Alignment() int {
+	switch {
+	case t.Align > 0:
+		return t.Align
+	case t.Kind == Array:
+		return t.Elem.Alignment()
+	}
+	return max(1, min(t.Size&-t.Size, 16))
+}
+
+// End is the offset of the first byte after the field.
+func (f Field) End() int {
+	if f.BitSize > 0 {
+		return f.Offset + (f.BitOffset+f.BitSize+7)/8
+	}
+	return f.Offset + f.Type.Size
 }
 
 // Lookup resolves a path such as "m_basis.m_el[1]", looking through base
@@ -125,7 +181,7 @@ func (t *Type) BaseOffset(name string) (int, bool) {
 func (t *Type) Lookup(path string) (Field, error) {
 	found := Field{Type: t}
 	for _, step := range splitPath(path) {
-		next, ok := found.Type.member(step)
+		next, ok := found.Type.member(step, true)
 		if !ok {
 			return Field{}, fmt.Errorf("%s has no field %q", t.Name, path)
 		}
@@ -135,7 +191,7 @@ func (t *Type) Lookup(path string) (Field, error) {
 	return found, nil
 }
 
-func (t *Type) member(name string) (Field, bool) {
+func (t *Type) member(name string, whole bool) (Field, bool) {
 	if t.Kind == Array {
 		i, ok := parseIndex(name, t.Len)
 		return Field{Name: name, Type: t.Elem, Offset: i * t.Elem.Size}, ok
@@ -147,13 +203,13 @@ func (t *Type) member(name string) (Field, bool) {
 		if field.Name != "" {
 			continue
 		}
-		if inner, ok := field.Type.member(name); ok {
+		if inner, ok := field.Type.member(name, true); ok {
 			inner.Offset += field.Offset
 			return inner, true
 		}
 	}
-	for _, base := range t.Bases {
-		if inner, ok := base.Type.member(name); ok {
+	for _, base := range t.bases(whole) {
+		if inner, ok := base.Type.member(name, false); ok {
 			inner.Offset += base.Offset
 			return inner, true
 		}

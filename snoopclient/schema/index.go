@@ -1,0 +1,194 @@
+package schema
+
+import (
+	"cmp"
+	"debug/dwarf"
+	"errors"
+	"runtime"
+	"sort"
+	"sync"
+
+	"github.com/physbed/physbed/world/prop"
+)
+
+// unit is one compilation unit. Only those that types are taken from keep their names.
+type unit struct {
+	data        *dwarf.Data
+	entry       *dwarf.Entry
+	pointerSize int
+	names       map[dwarf.Offset]*named
+	siblings    []*unit // all of the file's units, in order
+}
+
+// named is a class, enum or typedef outside any function.
+type named struct {
+	offset  dwarf.Offset
+	name    string // qualified, as the compiler spelled it
+	defined bool
+	alias   bool
+	bases   []dwarf.Offset
+}
+
+func (d *DebugInfo) index(data *dwarf.Data) error {
+	units, err := listUnits(data)
+	if err != nil {
+		return err
+	}
+	if len(units) == 0 {
+		return ErrNoDebugInfo
+	}
+	for _, u := range units {
+		u.siblings = units
+	}
+	d.pointerSize = cmp.Or(d.pointerSize, units[0].pointerSize)
+	// Units repeat each other, and normalising a name costs more than finding it.
+	seen := map[string]bool{}
+	for batch := runtime.GOMAXPROCS(0) * 4; len(units) > 0; units = units[min(batch, len(units)):] {
+		scans := make([]scan, min(batch, len(units)))
+		var wait sync.WaitGroup
+		for i := range scans {
+			wait.Go(func() { scans[i].err = scans[i].read(units[i]) })
+		}
+		wait.Wait()
+		for i := range scans {
+			if scans[i].err != nil {
+				return scans[i].err
+			}
+			d.merge(units[i], &scans[i], seen)
+		}
+	}
+	return nil
+}
+
+func (d *DebugInfo) merge(u *unit, s *scan, seen map[string]bool) {
+	for _, n := range s.ordered {
+		wasDefined, wasSeen := seen[n.name]
+		if wasDefined || wasSeen && !n.defined {
+			continue
+		}
+		seen[n.name] = n.defined && !n.alias
+		name := Normalize(n.name)
+		if !n.defined {
+			d.declared[name] = true
+			continue
+		}
+		// In "typedef struct X X" the struct wins.
+		if old, ok := d.defined[name]; ok && (!old.alias || n.alias) {
+			continue
+		}
+		found := definition{unit: u, offset: n.offset, alias: n.alias}
+		for _, offset := range n.bases {
+			if base, ok := s.names[offset]; ok {
+				found.bases = append(found.bases, Normalize(base.name))
+			}
+		}
+		d.defined[name] = found
+	}
+}
+
+func listUnits(data *dwarf.Data) ([]*unit, error) {
+	var units []*unit
+	for reader := data.Reader(); ; reader.SkipChildren() {
+		entry, err := reader.Next()
+		if entry == nil || err != nil {
+			return units, err
+		}
+		if entry.Children {
+			units = append(units, &unit{data: data, entry: entry, pointerSize: reader.AddressSize()})
+		}
+	}
+}
+
+// scan collects the named types of one unit.
+type scan struct {
+	reader  *dwarf.Reader
+	names   map[dwarf.Offset]*named
+	ordered []*named
+	err     error
+}
+
+func (s *scan) read(u *unit) (err error) {
+	defer recoverMalformed(&err)
+	s.reader, s.names = u.data.Reader(), map[dwarf.Offset]*named{}
+	s.reader.Seek(u.entry.Offset)
+	if _, err := s.reader.Next(); err != nil {
+		return err
+	}
+	return s.scope("", &named{}, 0)
+}
+
+func (s *scan) scope(prefix string, owner *named, depth int) error {
+	if depth > prop.MaxDepth {
+		return errors.New("its scopes nest too deeply")
+	}
+	for {
+		entry, err := s.reader.Next()
+		if entry == nil || entry.Tag == 0 || err != nil {
+			return err
+		}
+		inner := s.note(entry, prefix, owner)
+		if inner == nil || !entry.Children {
+			s.reader.SkipChildren()
+		} else if err := s.scope(inner.name+"::", inner, depth+1); err != nil {
+			return err
+		}
+	}
+}
+
+// note records an entry, and returns the scope that it opens, if any.
+func (s *scan) note(entry *dwarf.Entry, prefix string, owner *named) *named {
+	name := nameOf(entry)
+	switch entry.Tag {
+	case dwarf.TagNamespace:
+		return &named{name: prefix + cmp.Or(name, "(anonymous namespace)")}
+	case dwarf.TagInheritance:
+		if base, ok := entry.Val(dwarf.AttrType).(dwarf.Offset); ok {
+			owner.bases = append(owner.bases, base)
+		}
+	case dwarf.TagClassType, dwarf.TagStructType, dwarf.TagUnionType, dwarf.TagEnumerationType, dwarf.TagTypedef:
+		n := &named{offset: entry.Offset, name: prefix + name, defined: !isDeclaration(entry), alias: entry.Tag == dwarf.TagTypedef}
+		if first, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok && s.names[first] != nil {
+			n.name = s.names[first].name
+		} else if name == "" {
+			return nil
+		}
+		s.names[entry.Offset] = n
+		s.ordered = append(s.ordered, n)
+		if entry.Tag != dwarf.TagEnumerationType {
+			return n
+		}
+	}
+	return nil
+}
+
+// holding returns the unit that an offset lies in. Link-time optimisation makes
+// units refer to each other.
+func (u *unit) holding(offset dwarf.Offset) *unit {
+	after := sort.Search(len(u.siblings), func(i int) bool { return u.siblings[i].entry.Offset > offset })
+	return u.siblings[max(after-1, 0)]
+}
+
+// qualifiedName is empty for a type that has no name, or is local to a function.
+func (u *unit) qualifiedName(offset dwarf.Offset) string {
+	if u.names == nil {
+		var s scan
+		_ = s.read(u) // it succeeded when the unit was indexed
+		u.names = s.names
+	}
+	if n, ok := u.names[offset]; ok {
+		return Normalize(n.name)
+	}
+	return ""
+}
+
+func nameOf(entry *dwarf.Entry) string {
+	name, _ := entry.Val(dwarf.AttrName).(string)
+	return name
+}
+
+func isDeclaration(entry *dwarf.Entry) bool { return entry.Val(dwarf.AttrDeclaration) == true }
+
+func number(entry *dwarf.Entry, attr dwarf.Attr) (int, bool) {
+	v, ok := entry.Val(attr).(int64)
+	return int(v), ok
+}

@@ -1,0 +1,89 @@
+// Package schema is the registry of a program's types. It fills it from DWARF,
+// and saves and loads it as JSON. Of physbed it imports only world/prop.
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/physbed/physbed/world/prop"
+)
+
+// Schema holds some root types and all that they reach. Its types may be given
+// attributes until it is first shared; after that it is only read.
+type Schema struct {
+	Roots       []string
+	PointerSize int
+
+	types   map[string]*prop.Type
+	aliases map[string]string // roots that are typedefs
+}
+
+func newSchema() *Schema {
+	return &Schema{types: map[string]*prop.Type{}, aliases: map[string]string{}}
+}
+
+// Type finds a type by any spelling of its name. A class that the program only
+// declares is not found.
+func (s *Schema) Type(name string) (*prop.Type, bool) {
+	t, ok := s.types[name]
+	if !ok {
+		name = Normalize(name)
+		if target, isAlias := s.aliases[name]; isAlias {
+			name = target
+		}
+		t, ok = s.types[name]
+	}
+	if !ok || onlyDeclared(t) {
+		return nil, false
+	}
+	return t, true
+}
+
+// Enum returns the values of the named enum, or nil.
+func (s *Schema) Enum(name string) []prop.Enumerator {
+	if t, ok := s.Type(name); ok {
+		return t.Enumerators
+	}
+	return nil
+}
+
+// Types lists every type, sorted by name.
+func (s *Schema) Types() []*prop.Type {
+	types := make([]*prop.Type, 0, len(s.types))
+	for _, name := range slices.Sorted(maps.Keys(s.types)) {
+		types = append(types, s.types[name])
+	}
+	return types
+}
+
+// Incomplete names the classes that some type holds or derives from, but that
+// the program only declares. Their fields are missing from the schema.
+func (s *Schema) Incomplete() []string {
+	missing := map[string]bool{}
+	for _, t := range s.types {
+		for _, part := range parts(t) {
+			if onlyDeclared(part) {
+				missing[part.Name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(missing))
+}
+
+// parts lists the types that t holds by value.
+func parts(t *prop.Type) []*prop.Type {
+	if t.Kind == prop.Array {
+		return []*prop.Type{t.Elem}
+	}
+	var held []*prop.Type
+	for _, base := range t.Bases {
+		held = append(held, base.Type)
+	}
+	for _, field := range t.Fields {
+		held = append(held, field.Type)
+	}
+	return held
+}
+
+func onlyDeclared(t *prop.Type) bool { return t.Kind == prop.Opaque && t.Size == 0 }
