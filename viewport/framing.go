@@ -1,0 +1,223 @@
+package viewport
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/physbed/physbed/world"
+)
+
+const (
+	// absurd is a distance from the origin that only a blow-up reaches.
+	absurd = 1e12
+	// strayFactor is how many times the crowd's spread makes a body a stray.
+	strayFactor = 30
+	// sceneryFactor is how many times the action's size static scenery may be and still be framed.
+	sceneryFactor = 1.6
+	framePadding  = 1.15
+)
+
+// FirstCamera frames what is interesting in a frame, which may be nil.
+func FirstCamera(frame *world.Frame, size image.Point) Camera {
+	if frame == nil {
+		return defaultCamera(world.DefaultSettings())
+	}
+	view := View{Frame: frame, Camera: defaultCamera(frame.Settings), Size: size}
+	return view.Framing(nil)
+}
+
+// Framing returns the view's camera moved to fit the objects. With none that has
+// a place, it fits the crowd of shown bodies, and passes over strays and scenery
+// that would dwarf them.
+func (v *View) Framing(refs []world.Ref) Camera {
+	if v.Frame == nil {
+		return v.Camera
+	}
+	var boxes []world.Bounds
+	for _, ref := range refs {
+		if box := v.extent(ref); box.Finite() {
+			boxes = append(boxes, box)
+		}
+	}
+	if len(boxes) > 0 {
+		const context = 1.7 // leaves room to see what the selection touches
+		return v.Camera.fit(boxes, v.Size, context)
+	}
+	return v.Camera.fit(v.interesting(), v.Size, framePadding)
+}
+
+// extent encloses an object, or is empty.
+func (v *View) extent(ref world.Ref) world.Bounds {
+	box := world.EmptyBounds()
+	switch ref.Kind {
+	case world.KindBody:
+		if body := v.Frame.Body(ref.ID); body != nil {
+			box = bodyExtent(body)
+		}
+	case world.KindCloth:
+		if cloth := v.Frame.Cloth(ref.ID); cloth != nil {
+			box = cloth.Bounds()
+		}
+	case world.KindJoint:
+		if joint := v.Frame.Joint(ref.ID); joint != nil {
+			for _, id := range []world.ID{joint.A, joint.B} {
+				if body := v.Frame.Body(id); body != nil && body.Motion != world.Static {
+					box = box.Union(bodyExtent(body))
+				}
+			}
+			if at, ok := JointAnchor(v.Frame, joint); ok {
+				box = box.Add(at)
+			}
+		}
+		return box
+	case world.KindCast:
+		if cast := v.Frame.Cast(ref.ID); cast != nil {
+			return box.Add(cast.From).Add(CastEnd(cast))
+		}
+		return box
+	default:
+		return box
+	}
+	if at, ok := v.Mark(ref); ok && !box.Finite() {
+		return world.BoundsAround(at, world.Vec3{})
+	}
+	return box
+}
+
+// bodyExtent encloses a body's finite shapes, or failing those its origin.
+func bodyExtent(body *world.Body) world.Bounds {
+	box := world.EmptyBounds()
+	if !body.Pose.Finite() {
+		return box
+	}
+	for i := range body.Shapes {
+		if part := body.Shapes[i].Bounds(body.Pose); part.Finite() {
+			box = box.Union(part)
+		}
+	}
+	if box.Empty() {
+		return box.Add(body.Position)
+	}
+	return box
+}
+
+func (v *View) interesting() []world.Bounds {
+	var moving, scenery []world.Bounds
+	add := func(to *[]world.Bounds, box world.Bounds) {
+		if box.Finite() && box.Min.Len() < absurd && box.Max.Len() < absurd {
+			*to = append(*to, box)
+		}
+	}
+	for i := range v.Frame.Bodies {
+		switch body := &v.Frame.Bodies[i]; {
+		case !v.Shows(world.BodyRef(body.ID)):
+		case body.Motion == world.Static:
+			add(&scenery, bodyExtent(body))
+		default:
+			add(&moving, bodyExtent(body))
+		}
+	}
+	for i := range v.Frame.Cloths {
+		if cloth := &v.Frame.Cloths[i]; v.Shows(world.Ref{Kind: world.KindCloth, ID: cloth.ID}) {
+			add(&moving, cloth.Bounds())
+		}
+	}
+	for _, at := range v.LastSeen {
+		add(&moving, world.BoundsAround(at, world.Vec3{}))
+	}
+	if len(moving) == 0 {
+		moving, scenery = scenery, nil
+	}
+	for i := range v.Frame.Casts {
+		add(&scenery, world.EmptyBounds().Add(v.Frame.Casts[i].From).Add(CastEnd(&v.Frame.Casts[i])))
+	}
+	boxes := crowd(moving)
+	action := union(boxes)
+	reach := action.Size().Len() * sceneryFactor
+	for _, box := range scenery {
+		if box.Union(action).Size().Len() <= reach {
+			boxes = append(boxes, box)
+		}
+	}
+	return boxes
+}
+
+// crowd drops the boxes that lie far from most, or are far bigger.
+func crowd(boxes []world.Bounds) []world.Bounds {
+	if len(boxes) == 0 {
+		return nil
+	}
+	values := make([]float64, len(boxes))
+	quantile := func(share float64, of func(world.Bounds) float64) float64 {
+		for i, box := range boxes {
+			values[i] = of(box)
+		}
+		slices.Sort(values)
+		return values[int(share*float64(len(values)-1))]
+	}
+	var middle world.Vec3
+	for axis := range 3 {
+		middle[axis] = quantile(0.5, func(box world.Bounds) float64 { return box.Center()[axis] })
+		// Of two medians, the one nearer the origin is less likely the stray.
+		if upper := values[len(values)/2]; math.Abs(upper) < math.Abs(middle[axis]) {
+			middle[axis] = upper
+		}
+	}
+	reach := func(box world.Bounds) float64 { return box.Center().Sub(middle).Len() + box.Size().Len()/2 }
+	limit := strayFactor * quantile(0.6, reach)
+	if limit == 0 {
+		return boxes
+	}
+	return slices.DeleteFunc(boxes, func(box world.Bounds) bool { return reach(box) > limit })
+}
+
+func union(boxes []world.Bounds) world.Bounds {
+	all := world.EmptyBounds()
+	for _, box := range boxes {
+		all = all.Union(box)
+	}
+	return all
+}
+
+// fit keeps the camera's direction, and backs off until every box is in the picture.
+func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Camera {
+	all := union(boxes)
+	if !all.Finite() || !world.Finite(all.Center()) {
+		return c
+	}
+	c.Target = all.Center()
+	right, up, forward := c.Axes()
+	tanY := math.Tan(c.FovY/2) / padding
+	tanX := tanY * float64(max(size.X, 1)) / float64(max(size.Y, 1))
+	distance := 0.0
+	for _, box := range boxes {
+		for i := range 8 {
+			corner := boxCorner(box, i).Sub(c.Target)
+			needed := max(math.Abs(corner.Dot(right))/tanX, math.Abs(corner.Dot(up))/tanY)
+			if !c.Flat {
+				needed -= corner.Dot(forward)
+			}
+			distance = max(distance, needed)
+		}
+	}
+	if distance > 0 {
+		// A lone body that fills the picture tells nothing of where it is.
+		roomy := 0.0
+		for _, box := range boxes {
+			roomy += box.Size().Len() / float64(len(boxes))
+		}
+		c.Distance = clampDistance(max(distance, 2.4*roomy))
+	}
+	return c
+}
+
+func boxCorner(box world.Bounds, index int) world.Vec3 {
+	corner := box.Min
+	for axis := range 3 {
+		if index>>axis&1 != 0 {
+			corner[axis] = box.Max[axis]
+		}
+	}
+	return corner
+}

@@ -1,0 +1,185 @@
+package viewport
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/physbed/physbed/world"
+)
+
+// Hit is what lies under a pixel.
+type Hit struct {
+	Ref   world.Ref
+	Shape int        // its position in the body's shapes, or -1
+	Point world.Vec3 // in world space
+}
+
+// pickReach is how many pixels a click may miss a line or a mark by.
+const pickReach = 6
+
+// Pick finds what is drawn at a pixel. Marks and joints come first, as they are
+// drawn on top, and a sensor gives way to anything that moves behind it.
+func (v *View) Pick(x, y float64) (Hit, bool) {
+	if v.Frame == nil || v.Size.Y <= 0 {
+		return Hit{}, false
+	}
+	p := picker{View: v, lens: v.Camera.Lens(v.Size), x: x, y: y, nearest: math.Inf(1)}
+	p.sight.origin, p.sight.direction = p.lens.relativeRay(x, y)
+	if hit, ok := p.marks(); ok {
+		return hit, true
+	}
+	p.cloths()
+	p.bodies()
+	p.casts()
+	return p.hit, p.hit.Ref != world.Ref{}
+}
+
+// picker works relative to the eye.
+type picker struct {
+	*View
+	lens    Lens
+	x, y    float64
+	sight   ray
+	hit     Hit
+	nearest float64
+}
+
+func (p *picker) offer(ref world.Ref, shape int, distance float64) {
+	if distance < p.nearest {
+		p.nearest, p.hit = distance, Hit{ref, shape, p.lens.Position().Add(p.sight.at(distance))}
+	}
+}
+
+func (p *picker) drawn(ref world.Ref, overlay Overlay) bool {
+	return p.Shows(ref) && (p.Overlays.Has(overlay) || slices.Contains(p.Selection, ref) || slices.Contains(p.Highlighted, ref))
+}
+
+func (p *picker) marks() (best Hit, found bool) {
+	closest := 1.5 * pickReach * p.Ratio()
+	offer := func(ref world.Ref, at world.Vec3, placed bool) {
+		if x, y, _, ok := p.lens.Project(at); placed && ok && p.Shows(ref) && math.Hypot(x-p.x, y-p.y) < closest {
+			closest, best, found = math.Hypot(x-p.x, y-p.y), Hit{ref, -1, at}, true
+		}
+	}
+	for i := range p.Frame.Joints {
+		if ref := (world.Ref{Kind: world.KindJoint, ID: p.Frame.Joints[i].ID}); p.drawn(ref, Joints) {
+			at, ok := JointAnchor(p.Frame, &p.Frame.Joints[i])
+			offer(ref, at, ok)
+		}
+	}
+	for _, ref := range lostObjects(p.Frame) {
+		at, ok := p.Mark(ref)
+		offer(ref, at, ok)
+	}
+	for i := range p.Frame.Bodies {
+		if body := &p.Frame.Bodies[i]; len(body.Shapes) == 0 {
+			offer(world.BodyRef(body.ID), body.Position, true)
+		}
+	}
+	return best, found
+}
+
+// candidate is a shape whose bounding sphere the ray enters.
+type candidate struct {
+	body  *world.Body
+	shape int
+	entry float64
+}
+
+func (p *picker) candidates() []candidate {
+	var found []candidate
+	for i := range p.Frame.Bodies {
+		body := &p.Frame.Bodies[i]
+		center := p.lens.Relative(body.Position).Sub(p.sight.origin)
+		along := center.Dot(p.sight.direction)
+		aside := center.Sub(p.sight.direction.Mul(along)).Len()
+		slack := p.slack(along)
+		for j := range body.Shapes {
+			reach := shapeReach(&body.Shapes[j]) + slack
+			if aside <= reach && along > -reach && body.Pose.Finite() && p.Shows(world.BodyRef(body.ID)) {
+				found = append(found, candidate{body, j, along - reach})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(a.entry, b.entry) })
+	return found
+}
+
+// slack is the length that the pick's reach covers at a distance.
+func (p *picker) slack(distance float64) float64 {
+	return pickReach * p.Ratio() / p.lens.PixelsPerUnit(math.Abs(distance))
+}
+
+// shapeReach is no less than the distance from a body's origin to any point of its shape.
+func shapeReach(shape *world.Shape) float64 {
+	box := shape.LocalBounds()
+	if box.Empty() {
+		return 0
+	}
+	return shape.Position.Len() + box.Max.Sub(box.Min).Len()/2 + offCenter(box)
+}
+
+func offCenter(box world.Bounds) float64 {
+	if !box.Finite() {
+		return 0
+	}
+	return box.Center().Len()
+}
+
+func (p *picker) bodies() {
+	var sensor candidate
+	sensor.entry = math.Inf(1)
+	for _, c := range p.candidates() {
+		if c.entry > p.nearest {
+			break
+		}
+		shape := &c.body.Shapes[c.shape]
+		pose := world.Pose{Position: p.lens.Relative(c.body.Position), Rotation: c.body.Rotation.Normalize()}.Mul(shape.Pose)
+		distance := p.sight.into(pose).hitShape(shape, p.slack(c.entry)/2)
+		if !shape.Sensor {
+			p.offer(world.BodyRef(c.body.ID), c.shape, distance)
+		} else if distance < sensor.entry {
+			sensor = candidate{c.body, c.shape, distance}
+		}
+	}
+	behind := p.Frame.Body(p.hit.Ref.ID)
+	if sensor.body != nil && (p.hit.Ref == world.Ref{} || behind != nil && behind.Motion == world.Static) {
+		p.offer(world.BodyRef(sensor.body.ID), sensor.shape, sensor.entry)
+	}
+}
+
+func (p *picker) cloths() {
+	for i := range p.Frame.Cloths {
+		cloth := &p.Frame.Cloths[i]
+		ref := world.Ref{Kind: world.KindCloth, ID: cloth.ID}
+		if !p.Shows(ref) {
+			continue
+		}
+		point := func(index uint32) world.Vec3 { return p.lens.Relative(cloth.Points[index]) }
+		for _, t := range cloth.Triangles {
+			p.offer(ref, -1, p.sight.hitTriangle(point(t[0]), point(t[1]), point(t[2]), true))
+		}
+		if len(cloth.Triangles) == 0 {
+			for _, link := range cloth.Links {
+				p.offerSegment(ref, point(link[0]), point(link[1]))
+			}
+		}
+	}
+}
+
+func (p *picker) casts() {
+	for i := range p.Frame.Casts {
+		if cast, ref := &p.Frame.Casts[i], (world.Ref{Kind: world.KindCast, ID: world.ID(i)}); p.drawn(ref, Casts) {
+			p.offerSegment(ref, p.lens.Relative(cast.From), p.lens.Relative(CastEnd(cast)))
+		}
+	}
+}
+
+// offerSegment lets a line win over a surface that it lies on.
+func (p *picker) offerSegment(ref world.Ref, a, b world.Vec3) {
+	distance, gap := p.sight.nearSegment(a, b)
+	if slack := p.slack(distance); distance > 0 && gap <= slack {
+		p.offer(ref, -1, distance-slack+gap/2)
+	}
+}
