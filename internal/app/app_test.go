@@ -1,0 +1,72 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/physbed/physbed/world"
+)
+
+func TestSelectionGoesBackAndForward(t *testing.T) {
+	h := newHarness(t, "")
+	h.Show(fallingClip(1))
+	h.shows(0)
+	first, second := world.BodyRef(0), world.BodyRef(1)
+	h.Select(first)
+	h.ToggleSelected(second)
+	h.must("select.back")
+	if !slices.Equal(h.Selection(), []world.Ref{first}) {
+		t.Errorf("back gave %v", h.Selection())
+	}
+	if h.must("select.isolate"); h.Hidden(first) || !h.Hidden(second) {
+		t.Error("isolating must hide only the other body")
+	}
+	h.must("select.forward")
+	if !slices.Equal(h.Selection(), []world.Ref{first, second}) {
+		t.Errorf("forward gave %v", h.Selection())
+	}
+}
+
+func TestGroupNamesAndTheThemeAreRemembered(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "settings.json")
+	h := newHarness(t, path)
+	h.Show(fallingClip(1))
+	h.shows(0)
+	h.must("groups.name", 2, "Debris")
+	h.Settings.Theme = "light"
+	if err := h.Close(); err != nil {
+		t.Fatal(err)
+	}
+	h = newHarness(t, path)
+	h.Show(fallingClip(1))
+	h.shows(0)
+	if got := h.Frame().Settings.GroupNames; !slices.Equal(got, []string{"", "", "Debris"}) || h.Settings.Theme != "light" {
+		t.Errorf("groups %q, theme %q", got, h.Settings.Theme)
+	}
+}
+
+func TestDamagedSettingsFallBackToDefaults(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.json")
+	for _, text := range []string{"", "{", `{"groupNames":null,"layout":{"width":"wide"}}`} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if s := loadSettings(path); s.Layout != DefaultLayout() || s.GroupNames == nil {
+			t.Errorf("%q gave %+v", text, s)
+		}
+	}
+}
+
+func TestAFailedOpenKeepsWhatWasOnShow(t *testing.T) {
+	h := newHarness(t, "")
+	h.Show(fallingClip(1))
+	h.shows(0)
+	h.Open(filepath.Join(t.TempDir(), "missing.json"))
+	h.until("the error", func() bool { return strings.Contains(h.Notice().Text, "no such file") })
+	if h.Frame() == nil || len(h.Settings.Recent) > 0 || len(h.Tasks()) > 0 {
+		t.Errorf("frame %v, recent %v, tasks %v", h.Frame(), h.Settings.Recent, h.Tasks())
+	}
+}

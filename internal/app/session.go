@@ -1,0 +1,241 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/physbed/physbed/world"
+)
+
+// Driven is a live source that runs only while it is watched, as a simulation
+// does. The player pauses and steps it, instead of letting it run ahead.
+type Driven interface {
+	world.Live
+	SetPaused(paused bool)
+	// StepOnce makes one more frame while it is paused.
+	StepOnce()
+	// SetSpeed scales its pace; 1 is real time.
+	SetSpeed(speed float64)
+}
+
+// Session is an open source with its frames at hand by position: all those of
+// a file, or the recent ones of a live source. Its methods may be called from
+// any goroutine.
+type Session struct {
+	// Name is the SOURCE that was opened, and is empty for one that was handed in.
+	Name   string
+	Source world.Source
+	// Continues is set when the session takes over from one of the same world, so the camera stays.
+	Continues bool
+	Survey    Survey
+
+	ctx     context.Context
+	cancel  context.CancelFunc
+	readers sync.WaitGroup
+	file    fs.FileInfo // as it was when it was opened; nil for other sources
+	stale   bool        // the file changed while another source was on show
+	history *history    // nil for a seekable source
+	waking  atomic.Bool
+
+	mu         sync.Mutex
+	ended      error // why a live source yields no more
+	groupNames []string
+	unnamed    *world.Settings // named is these settings with groupNames
+	named      *world.Settings
+}
+
+// Context ends when the session closes.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Live reports whether frames arrive as they happen.
+func (s *Session) Live() bool { return s.history != nil }
+
+// Range gives the positions at hand, from first up to but not including end.
+// Of a live source both grow, and a frame keeps its position.
+func (s *Session) Range() (first, end int) {
+	if s.Live() {
+		return s.history.span()
+	}
+	return 0, s.Source.(world.Seekable).Len()
+}
+
+// Frame returns the frame at a position. It may have to be read and decoded.
+func (s *Session) Frame(position int) (frame *world.Frame, err error) {
+	if s.Live() {
+		frame, err = s.history.frame(position)
+	} else {
+		frame, err = s.Source.(world.Seekable).Frame(position)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.withGroupNames(frame), nil
+}
+
+// Ended is nil while a live source may yield more, and then io.EOF or what went wrong.
+func (s *Session) Ended() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ended
+}
+
+func (s *Session) start(a *App) {
+	wake := func() {
+		if !s.waking.Swap(true) {
+			a.Post(func() {
+				s.waking.Store(false)
+				a.arrived(s)
+			})
+		}
+	}
+	if _, stored := s.Source.(world.Seekable); stored {
+		s.readers.Go(func() { s.scan(func() { a.Post(func() { a.Changed(ResultsChanged) }) }) })
+		return
+	}
+	s.history = newHistory(a.Settings.HistoryMB << 20)
+	s.readers.Go(func() { s.watchStatus(wake) })
+	// Nothing waits for capture: a read from a pipe can't be interrupted.
+	go func() {
+		err := recovered(func() error { return s.capture(wake) })
+		s.mu.Lock()
+		s.ended = err
+		s.mu.Unlock()
+		wake()
+	}()
+}
+
+func (s *Session) capture(wake func()) error {
+	live, ok := s.Source.(world.Live)
+	if !ok {
+		return errors.New("the source is neither seekable nor live")
+	}
+	for {
+		frame, err := live.Next(s.ctx)
+		if errors.Is(err, io.EOF) {
+			return io.EOF
+		}
+		if err != nil {
+			return err
+		}
+		position := s.history.add(frame, time.Now())
+		s.Survey.add(position, frame)
+		wake()
+		if err := s.history.shrink(); err != nil {
+			return err
+		}
+		first, _ := s.history.span()
+		s.Survey.forget(first)
+	}
+}
+
+// watchStatus notices a source's status changing while no frames come.
+func (s *Session) watchStatus(changed func()) {
+	last := s.Source.Info()
+	s.every(250*time.Millisecond, func() {
+		info := s.Source.Info()
+		if info.Status != last.Status || info.Origin != last.Origin || len(info.Warnings) != len(last.Warnings) {
+			changed()
+		}
+		last = info
+	})
+}
+
+// every runs a function again and again until the session closes.
+func (s *Session) every(interval time.Duration, run func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-ticker.C:
+			run()
+		}
+	}
+}
+
+// scan surveys a seekable source, resting half the time so that the window stays quick.
+func (s *Session) scan(changed func()) {
+	defer changed()
+	_, end := s.Range()
+	rested := time.Now()
+	for position := 0; position < end && s.ctx.Err() == nil; position++ {
+		_ = recovered(func() error { // the player reports a frame that can't be read
+			frame, err := s.Frame(position)
+			if err == nil {
+				s.Survey.add(position, frame)
+			}
+			return err
+		})
+		if worked := time.Since(rested); worked > 200*time.Millisecond {
+			changed()
+			select {
+			case <-s.ctx.Done():
+			case <-time.After(worked):
+			}
+			rested = time.Now()
+		}
+	}
+}
+
+func (s *Session) close() {
+	s.readers.Wait()
+	s.Source.Close()
+}
+
+// SecondsPerFrame is how long a frame lasts when it is played at its own speed.
+func (s *Session) SecondsPerFrame() float64 {
+	seconds := s.Survey.secondsPerFrame()
+	if seconds == 0 && s.Live() {
+		seconds = s.history.secondsPerFrame()
+	}
+	if seconds > 1e-6 && seconds < 10 {
+		return seconds
+	}
+	return 1.0 / 60
+}
+
+// LastSeconds gives the positions of the last so many seconds, or of all there is.
+func (s *Session) LastSeconds(seconds float64) (first, end int) {
+	first, end = s.Range()
+	if s.Live() {
+		return s.history.positionBefore(time.Duration(min(seconds, 1e9) * float64(time.Second))), end
+	}
+	return int(max(float64(first), float64(end)-seconds/s.SecondsPerFrame())), end
+}
+
+func (s *Session) nameGroups(names []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.groupNames, s.unnamed = slices.Clone(names), nil
+}
+
+// withGroupNames puts the user's names over the source's, so that every panel
+// and every shared file has them.
+func (s *Session) withGroupNames(frame *world.Frame) *world.Frame {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.groupNames) == 0 {
+		return frame
+	}
+	if s.unnamed != frame.Settings {
+		named := *frame.Settings
+		named.GroupNames = make([]string, max(len(named.GroupNames), len(s.groupNames)))
+		copy(named.GroupNames, frame.Settings.GroupNames)
+		for bit, name := range s.groupNames {
+			if name != "" {
+				named.GroupNames[bit] = name
+			}
+		}
+		s.unnamed, s.named = frame.Settings, &named
+	}
+	frame = frame.Copy()
+	frame.Settings = s.named
+	return frame
+}
