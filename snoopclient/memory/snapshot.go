@@ -43,7 +43,7 @@ type Snapshot struct {
 type Cost struct {
 	Bytes int
 	Reads int // calls to the reader
-	// Late counts the reads that came after the burst, and so saw a later instant.
+	// Late counts what Keep and Borrow had to read after the burst, at a later instant.
 	Late int
 }
 
@@ -132,6 +132,7 @@ func (s *Snapshot) miss(address uint64, size int) []byte {
 		return data
 	}
 	length := max(readAhead, (int(address-start)+size+pageSize-1)&^(pageSize-1))
+	s.cost.Late++
 	block := Range{start, s.late(start, length, address+uint64(size))}
 	s.pages[start] = block
 	for at := pageSize; at < min(len(block.Data), readAhead); at += pageSize {
@@ -145,7 +146,6 @@ func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
 	if length <= 0 || length > s.Budget-s.cost.Bytes {
 		return nil
 	}
-	s.cost.Late++
 	// A scribbled length must not cost its allocation.
 	if length > 16*readAhead && !Fill(s.from, needed-1, make([]byte, 1)) {
 		return nil
