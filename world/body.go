@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/physbed/physbed/world/prop"
@@ -172,4 +173,28 @@ func (c *Cloth) Bounds() Bounds {
 		}
 	}
 	return bounds
+}
+
+// Validate checks that the cloth's lists agree in length and its indices are within its points.
+func (c *Cloth) Validate() error {
+	points := len(c.Points)
+	for _, link := range c.Links {
+		if highest := max(link[0], link[1]); int(highest) >= points {
+			return fmt.Errorf("a link uses point %d, but there are only %d, counted from 0", highest, points)
+		}
+	}
+	for _, anchor := range c.Anchors {
+		if int(anchor.Point) >= points {
+			return fmt.Errorf("an anchor uses point %d, but there are only %d, counted from 0", anchor.Point, points)
+		}
+	}
+	switch {
+	case c.Velocities != nil && len(c.Velocities) != points:
+		return fmt.Errorf("there are %d velocities for %d points", len(c.Velocities), points)
+	case c.Masses != nil && len(c.Masses) != points:
+		return fmt.Errorf("there are %d masses for %d points", len(c.Masses), points)
+	case c.RestLengths != nil && len(c.RestLengths) != len(c.Links):
+		return fmt.Errorf("there are %d rest lengths for %d links", len(c.RestLengths), len(c.Links))
+	}
+	return ValidateTriangles(c.Triangles, points)
 }

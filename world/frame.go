@@ -76,6 +76,8 @@ type Frame struct {
 	bodyIndex map[ID]int32
 	heapOnce  sync.Once
 	heap      prop.Heap
+
+	contactIndex, jointIndex, eventIndex byBody
 }
 
 // FrameData is a frame's content, apart from the indexes that it builds on demand.

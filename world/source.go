@@ -101,3 +101,22 @@ func CheckPosition(position, length int) error {
 	}
 	return nil
 }
+
+// Within returns the repro for the frames from one position up to another,
+// with its own positions counted from the first of those.
+func (r Repro) Within(from int, to Opt[int]) Repro {
+	inside := func(position int) bool { return position >= from && (!to.Known || position < to.Value) }
+	if inside(r.Position) {
+		r.Position -= from
+	} else {
+		r.Position = 0
+	}
+	all := r.Bookmarks
+	r.Bookmarks = nil
+	for _, bookmark := range all {
+		if inside(bookmark.Position) {
+			r.Bookmarks = append(r.Bookmarks, Bookmark{bookmark.Position - from, bookmark.Name})
+		}
+	}
+	return r
+}

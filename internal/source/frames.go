@@ -114,3 +114,18 @@ func eachLive(ctx context.Context, from world.Live, span Span, visit func(int, *
 	}
 	return nil
 }
+
+// CountRest counts the frames that a live source still yields, for at most that long.
+func CountRest(ctx context.Context, from world.Live, patience time.Duration) (int, error) {
+	reading, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for count := 0; ; count++ {
+		_, err := from.Next(reading)
+		if errors.Is(err, io.EOF) || reading.Err() != nil {
+			return count, ctx.Err()
+		}
+		if err != nil {
+			return count, err
+		}
+	}
+}

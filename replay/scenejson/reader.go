@@ -1,0 +1,173 @@
+// Package scenejson reads and writes scene JSON and JSON lines, the text forms
+// of a recording that docs/formats.md describes. It imports world.
+package scenejson
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/physbed/physbed/internal/textfile"
+	"github.com/physbed/physbed/world"
+)
+
+// maxValueSize bounds a document, or one line of JSON lines.
+const maxValueSize = 1 << 30
+
+// Matches reports whether a file's first bytes look like JSON.
+func Matches(head []byte) bool {
+	start := textfile.Start(head)
+	return len(start) == 0 || start[0] == '{' || start[0] == '['
+}
+
+// Reader yields the frames of scene JSON or JSON lines as they arrive.
+type Reader struct {
+	source  io.Reader
+	in      *bufio.Reader
+	decoder *decoder
+	line    int
+	started bool
+	queued  []*world.Frame
+}
+
+// NewReader reads nothing until [Reader.Next] is called.
+func NewReader(in io.Reader) *Reader { return &Reader{source: in, decoder: newDecoder(), line: 1} }
+
+// Info has the warnings and the repro that have been read so far.
+func (r *Reader) Info() world.Info {
+	return world.Info{Warnings: slices.Clone(r.decoder.warnings), Repro: r.decoder.repro}
+}
+
+// Next returns the next frame, or io.EOF. A last line that was cut short is a
+// warning and not an error, since the lines before it are whole.
+func (r *Reader) Next() (*world.Frame, error) {
+	if r.in == nil {
+		r.in = bufio.NewReaderSize(textfile.NewReader(r.source), 64<<10)
+	}
+	for len(r.queued) == 0 {
+		if err := r.readValue(); err != nil {
+			return nil, err
+		}
+	}
+	next := r.queued[0]
+	r.queued[0], r.queued = nil, r.queued[1:]
+	return next, nil
+}
+
+func (r *Reader) readValue() error {
+	if err := r.skipSpace(); errors.Is(err, io.EOF) && !r.started {
+		return errors.New("it holds no text; save or copy it again")
+	} else if err != nil {
+		return err
+	}
+	value, err := r.splitValue()
+	if err != nil {
+		return err
+	}
+	d := r.decoder
+	value, repaired := textfile.Repair(value)
+	d.scanner = scanner{data: value, firstLine: r.line}
+	r.line += bytes.Count(value, []byte("\n"))
+	if repaired {
+		d.warn("encoding", "the text is not UTF-8, and is read as Windows-1252")
+	}
+	mistake := catch(func() { r.queued = d.readTop(!r.started) })
+	switch {
+	case mistake == nil:
+		r.started = true
+		return nil
+	case mistake.cut && d.frames > 0 && r.started:
+		d.warnings = append(d.warnings, fmt.Sprintf("line %d was cut short; the %d frames before it are whole", d.firstLine, d.frames))
+		return io.EOF
+	}
+	return mistake
+}
+
+// skipSpace also passes what editors and joined files leave between values.
+func (r *Reader) skipSpace() error {
+	for {
+		c, _, err := r.in.ReadRune()
+		switch {
+		case err != nil:
+			return err
+		case c == '\n':
+			r.line++
+		case c != ' ' && c != '\t' && c != '\r' && c != 0 && c != 0x1a && c != 0xfeff:
+			return r.in.UnreadRune()
+		}
+	}
+}
+
+// splitValue returns the text of one top-level value, without waiting for a byte past
+// it. Where the text is broken it returns enough for the scanner to say how.
+func (r *Reader) splitValue() ([]byte, error) {
+	var value []byte
+	var edge valueEdge
+	for {
+		if _, err := r.in.Peek(1); errors.Is(err, io.EOF) {
+			return bytes.TrimRight(value, "\r\n\x00"), nil
+		} else if err != nil {
+			return nil, err
+		}
+		arrived, _ := r.in.Peek(r.in.Buffered())
+		length, done := edge.find(arrived)
+		if len(value)+length > maxValueSize {
+			return nil, fmt.Errorf("line %d: the text is over %d MiB, which is the limit; write JSON lines, or a recording", r.line, maxValueSize>>20)
+		}
+		value = append(value, arrived[:length]...)
+		_, _ = r.in.Discard(length) // they are in the buffer
+		if done {
+			return append(value, ' '), nil
+		}
+	}
+}
+
+// valueEdge finds where a value ends by counting brackets.
+type valueEdge struct {
+	depth           int
+	quoted, escaped bool
+}
+
+func (v *valueEdge) find(text []byte) (length int, done bool) {
+	const hopeless = 1000 // far past the scanner's limit
+	for i, c := range text {
+		switch {
+		case c == '\n' && (v.quoted || v.depth == 0):
+			return i + 1, true
+		case v.escaped:
+			v.escaped = false
+		case v.quoted:
+			v.quoted, v.escaped = c != '"', c == '\\'
+		case c == '"':
+			v.quoted = true
+		case c == '{' || c == '[':
+			if v.depth++; v.depth > hopeless {
+				return i + 1, true
+			}
+		case c == '}' || c == ']':
+			if v.depth--; v.depth <= 0 {
+				return i + 1, true
+			}
+		}
+	}
+	return len(text), false
+}
+
+// Read reads all the frames.
+func Read(in io.Reader) (*world.Clip, error) {
+	reader, clip := NewReader(in), &world.Clip{}
+	for {
+		next, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			clip.About = reader.Info()
+			return clip, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		clip.Frames = append(clip.Frames, next)
+	}
+}
