@@ -137,3 +137,16 @@ func (b Bounds) Moved(pose Pose) Bounds {
 	}
 	return BoundsAround(pose.Apply(b.Center()), extent)
 }
+
+// RotationFromX is the shortest turn that takes the X axis to a direction, or none for a zero one.
+func RotationFromX(direction Vec3) Quat {
+	length := direction.Len()
+	if length == 0 {
+		return NoRotation()
+	}
+	halfway := QuatOf(0, 0-direction[2], direction[1], length+direction[0])
+	if halfway.Len() < 1e-9*length {
+		return QuatOf(0, 0, 1, 0)
+	}
+	return halfway.Scale(1 / halfway.Len())
+}
