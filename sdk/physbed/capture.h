@@ -1,0 +1,183 @@
+// One frame on its way from the game's thread, which only copies, to the stream's, which encodes.
+#pragma once
+
+#include "raw.h"
+#include "wire.h"
+
+#include <unordered_map>
+
+namespace physbed::detail {
+
+// A definition that is new or changed or, when null, no longer used.
+template <class Definition>
+struct Change {
+    std::uint32_t number;
+    std::unique_ptr<const Definition> definition;
+};
+
+template <class Definition>
+using Changes = std::vector<Change<Definition>>;
+
+// Remembers, on the game's thread, which objects have been described, and numbers their definitions.
+template <class Definition>
+class Roster {
+public:
+    template <class Describe>
+    std::uint32_t numberOf(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
+        // Most objects come where they came in the last frame, which needs no search.
+        if (position == order.size()) order.push_back(0);
+        std::uint32_t& number = order[position++];
+        const bool known = (number < slots.size() && slots[number].id == id) || find(id, number);
+        Slot& slot = slots[number];
+        if (!known || slot.revision != revision) {
+            auto definition = std::make_unique<Definition>();
+            describe(*definition);
+            changes.push_back({number, std::move(definition)});
+            slot.revision = revision;
+        }
+        present += slot.seen != frame;
+        slot.seen = frame;
+        return number;
+    }
+
+    // Forgets the objects that the frame left out.
+    void endFrame(Changes<Definition>& changes) {
+        for (std::uint32_t number = 0; present < numbers.size(); number++) {
+            Slot& slot = slots[number];
+            if (slot.seen == frame || slot.seen == 0) continue;
+            numbers.erase(slot.id);
+            slot = {};
+            unused.push_back(number);
+            changes.push_back({number, nullptr});
+        }
+        frame++;
+        position = present = 0;
+    }
+
+private:
+    struct Slot {
+        Id id = noBody;
+        std::uint64_t revision = 0, seen = 0;
+    };
+
+    // Gives a new object a number, and reports whether it had one.
+    bool find(Id id, std::uint32_t& number) {
+        const auto [entry, added] = numbers.try_emplace(id, unused.empty() ? std::uint32_t(slots.size()) : unused.back());
+        number = entry->second;
+        if (!added) return true;
+        if (unused.empty()) slots.emplace_back();
+        else unused.pop_back();
+        slots[number].id = id;
+        return false;
+    }
+
+    std::vector<Slot> slots;
+    std::unordered_map<Id, std::uint32_t> numbers;
+    std::vector<std::uint32_t> order, unused;
+    std::size_t position = 0, present = 0;
+    std::uint64_t frame = 1;
+};
+
+struct Rosters {
+    Roster<Body> bodies;
+    Roster<Joint> joints;
+    Roster<Cloth> cloths;
+};
+
+// What happened during a frame, on any thread.
+struct Happenings {
+    struct KeptCast {
+        Cast cast;  // what it pointed at is below
+        std::string tag;
+        std::optional<Shape> shape;
+        std::vector<Id> ignores;
+        Caller caller;
+    };
+
+    std::vector<KeptCast> casts;
+    Bytes events, timers, counters, log, lines, camera;  // fields of the frame's message
+    std::size_t leftOut = 0;
+
+    std::size_t size() const { return casts.size() * sizeof(KeptCast) + events.size() + counters.size() + log.size() + lines.size(); }
+
+    void swap(Happenings& other) {
+        casts.swap(other.casts);
+        for (const auto field : encoded) (this->*field).swap(other.*field);
+        std::swap(leftOut, other.leftOut);
+    }
+    void clear() {
+        casts.clear();
+        for (const auto field : encoded) (this->*field).clear();
+        leftOut = 0;
+    }
+
+    static constexpr Bytes Happenings::*encoded[] = {&Happenings::events, &Happenings::timers, &Happenings::counters,
+                                                     &Happenings::log,    &Happenings::lines,  &Happenings::camera};
+};
+
+struct Capture {
+    struct JointState {
+        Id id;
+        std::uint32_t definition;
+        std::optional<double> impulse;
+    };
+    struct ClothInFrame {
+        Id id;
+        std::uint32_t definition;
+        ClothState state;
+    };
+    struct RawObject {
+        const void* address;
+        const RawType* type;
+        std::uint32_t size, role, position;
+    };
+    struct Property {
+        std::uint32_t body;
+        std::size_t end;  // in propertyFields
+    };
+
+    std::uint64_t serial = 0;  // counts frames and sub-steps, whether or not they were captured
+    std::int64_t index = 0;
+    std::optional<int> subStep;
+    std::string subStepLabel;
+    double time = 0, wallTime = 0;
+    std::optional<double> dt;
+    bool wide = false, contactsKnown = false, pairsKnown = false;
+
+    std::unique_ptr<const Settings> settings;  // when they changed
+    Changes<Body> bodyChanges;
+    Changes<Joint> jointChanges;
+    Changes<Cloth> clothChanges;
+
+    Bytes bodies, contacts, pairs, rawData, propertyFields;
+    std::vector<JointState> joints;
+    std::vector<ClothInFrame> cloths;
+    std::vector<RawObject> rawObjects;
+    std::vector<Property> properties;
+    Happenings happenings;
+
+    std::size_t size() const {
+        std::size_t total = sizeof *this + bodies.size() + contacts.size() + pairs.size() + rawData.size() + propertyFields.size() +
+                            joints.size() * sizeof(JointState) + rawObjects.size() * sizeof(RawObject) + happenings.size();
+        for (const ClothInFrame& cloth : cloths) total += cloth.state.points.size() * 2 * sizeof(Vec3);
+        return total;
+    }
+
+    // Keeps the memory for the next frame.
+    void clear() {
+        subStep.reset();
+        contactsKnown = pairsKnown = false;
+        settings.reset();
+        bodyChanges.clear();
+        jointChanges.clear();
+        clothChanges.clear();
+        for (Bytes* bytes : {&bodies, &contacts, &pairs, &rawData, &propertyFields}) bytes->clear();
+        joints.clear();
+        cloths.clear();
+        rawObjects.clear();
+        properties.clear();
+        happenings.clear();
+    }
+};
+
+}  // namespace physbed::detail
