@@ -54,6 +54,7 @@ func (b *builder) declare(at place, entry *dwarf.Entry, hint string) *prop.Type 
 func (b *builder) fillEnum(t *prop.Type, at place) {
 	entry, children := b.read(at, true)
 	t.Kind = prop.Enum
+	b.noteSite(at.unit, entry, t, -1)
 	storage := b.typeOf(at.unit, entry, "")
 	t.Signed = storage != nil && (storage.Kind == prop.Int || storage.Kind == prop.Char)
 	for _, child := range children {
@@ -76,8 +77,13 @@ func (b *builder) complete(t *prop.Type) {
 	delete(b.pending, t)
 	entry, children := b.read(at, true)
 	t.Align, _ = number(entry, dwarf.AttrAlignment)
+	b.noteSite(at.unit, entry, t, -1)
 	for _, child := range children {
 		switch child.Tag {
+		case dwarf.TagSubprogram:
+			if b.methods != nil {
+				b.methods[t] = append(b.methods[t], nameOf(child))
+			}
 		case dwarf.TagInheritance:
 			b.addBase(t, at.unit, child)
 		case dwarf.TagMember:
@@ -138,6 +144,7 @@ func (b *builder) addField(t *prop.Type, u *unit, entry *dwarf.Entry) {
 	align, _ := number(entry, dwarf.AttrAlignment)
 	t.Align = max(t.Align, align)
 	t.Fields = append(t.Fields, field)
+	b.noteSite(u, entry, t, len(t.Fields)-1)
 }
 
 // firstBit reads either of DWARF's encodings. The older one counts from the

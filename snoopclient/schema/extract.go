@@ -35,6 +35,11 @@ type builder struct {
 	queue   []*prop.Type
 	depth   int
 	err     error
+
+	// These are filled only by Reflect, which makes methods.
+	methods    map[*prop.Type][]string
+	sites      []site
+	classSites map[*prop.Type]Position
 }
 
 // place is one entry of the debug info.
@@ -45,6 +50,7 @@ type place struct {
 
 func newBuilder(info *DebugInfo) *builder {
 	b := &builder{info: info, schema: newSchema(), built: map[place]*prop.Type{}, pending: map[*prop.Type]place{}}
+	b.classSites = map[*prop.Type]Position{}
 	b.schema.PointerSize = info.pointerSize
 	return b
 }
@@ -84,7 +90,7 @@ func (b *builder) finish() (*Schema, error) {
 	for i := 0; i < len(b.queue) && b.err == nil; i++ {
 		t := b.queue[i]
 		b.complete(t)
-		if t.HasVtable && !strings.HasPrefix(t.Name, "std::") {
+		if t.HasVtable && !isStandard(t) {
 			for _, name := range derived[t.Name] {
 				b.named(name)
 			}

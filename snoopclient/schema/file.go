@@ -23,6 +23,7 @@ type storedSchema struct {
 // storedType refers to other types by name.
 type storedType struct {
 	prop.Type
+	Header   string        `json:"header,omitempty"`
 	ElemName string        `json:"elem,omitempty"`
 	ArgNames []string      `json:"templateArgs,omitempty"`
 	Parents  []storedBase  `json:"bases,omitempty"`
@@ -44,7 +45,7 @@ func (s *Schema) Encode() []byte {
 	var out bytes.Buffer
 	head := storedSchema{Version: Version, PointerSize: s.PointerSize, Roots: s.Roots, Aliases: s.aliases}
 	writeWithList(&out, head, "types", "\n  ", s.Types(), func(t *prop.Type) {
-		writeWithList(&out, store(t), "fields", "\n    ", t.Fields, func(field prop.Field) {
+		writeWithList(&out, s.store(t), "fields", "\n    ", t.Fields, func(field prop.Field) {
 			out.Write(compact(storedField{field, field.Type.Name}))
 		})
 	})
@@ -78,8 +79,8 @@ func compact(value any) []byte {
 	return bytes.TrimSpace(out.Bytes())
 }
 
-func store(t *prop.Type) storedType {
-	stored := storedType{Type: *t}
+func (s *Schema) store(t *prop.Type) storedType {
+	stored := storedType{Type: *t, Header: s.headers[t.Name]}
 	if t.Elem != nil {
 		stored.ElemName = t.Elem.Name
 	}
@@ -113,11 +114,16 @@ func Decode(data []byte) (*Schema, error) {
 		if s.types[t.Name] != nil {
 			return nil, fmt.Errorf("the schema has two types called %q", t.Name)
 		}
-		s.types[t.Name] = t
+		s.types[t.Name], s.headers[t.Name] = t, stored.Types[i].Header
 	}
 	for i := range stored.Types {
 		if err := s.link(&stored.Types[i]); err != nil {
 			return nil, err
+		}
+	}
+	for _, root := range s.Roots {
+		if _, ok := s.Type(root); !ok {
+			return nil, fmt.Errorf("the schema lacks its root, %q", root)
 		}
 	}
 	if err := prop.Validate(s.Types()...); err != nil {

@@ -17,6 +17,7 @@ type unit struct {
 	entry       *dwarf.Entry
 	pointerSize int
 	names       map[dwarf.Offset]*named
+	files       []string
 	siblings    []*unit // all of the file's units, in order
 }
 

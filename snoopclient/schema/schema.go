@@ -1,5 +1,5 @@
 // Package schema is the registry of a program's types. It fills it from DWARF,
-// and saves and loads it as JSON. Of physbed it imports only world/prop.
+// applies annotations to it, and saves and loads it as JSON. Of physbed it imports only world/prop.
 package schema
 
 import (
@@ -14,14 +14,32 @@ import (
 type Schema struct {
 	Roots       []string
 	PointerSize int
+	// Warnings tell what [DebugInfo.Reflect] had to leave out. They are not saved.
+	Warnings []string
 
 	types   map[string]*prop.Type
 	aliases map[string]string // roots that are typedefs
+	headers map[string]string // by type
 }
 
 func newSchema() *Schema {
-	return &Schema{types: map[string]*prop.Type{}, aliases: map[string]string{}}
+	return &Schema{types: map[string]*prop.Type{}, aliases: map[string]string{}, headers: map[string]string{}}
 }
+
+// Of makes a schema of a root, some other types, and all that they reach.
+func Of(pointerSize int, root *prop.Type, others ...*prop.Type) *Schema {
+	var reached prop.Table
+	for _, t := range append(others, root) {
+		reached.Add(t)
+	}
+	s := newSchema()
+	s.Roots, s.PointerSize, s.types = []string{root.Name}, pointerSize, byName(reached.Types)
+	return s
+}
+
+// Header returns the header that defines a class or an enum. It is empty for
+// those of the standard library, and for those that a source file defines.
+func (s *Schema) Header(t *prop.Type) string { return s.headers[t.Name] }
 
 // Type finds a type by any spelling of its name. A class that the program only
 // declares is not found.

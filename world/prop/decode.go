@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Node presents the object's fields, by base class. Pointers are followed
@@ -13,7 +14,13 @@ func (o Object) Node(name string, pointers Resolver) Node {
 	if !o.Captured() {
 		return unreadable(Node{Name: name}, "not captured")
 	}
-	d := decoder{pointers}
+	return decoder{pointers: pointers}.object(name, o)
+}
+
+func (d decoder) object(name string, o Object) Node {
+	if o.Type.Fault != "" {
+		return unreadable(Node{Name: name}, o.Type.Fault)
+	}
 	if size := o.Type.Size; size > 0 && len(o.Data) >= 2*size {
 		return d.elements(Node{Name: name, TypeName: o.Type.Name}, o.Type, o.Data, len(o.Data)/size)
 	}
@@ -43,7 +50,10 @@ func (f Field) Read(data []byte) (int64, bool) {
 
 func (t *Type) signed() bool { return t.Kind == Int || t.Kind == Char || t.Signed }
 
-type decoder struct{ pointers Resolver }
+type decoder struct {
+	pointers Resolver
+	quoting  int // how many summaries are being filled in
+}
 
 func unreadable(n Node, why string) Node {
 	n.Value = Value{Form: Unreadable, Text: why}
@@ -55,7 +65,11 @@ func from(data []byte, offset int) []byte { return data[min(offset, len(data)):]
 // value fills n, which already has its name and attributes.
 func (d decoder) value(n Node, t *Type, data []byte) Node {
 	n.TypeName = t.Name
+	if t.Container != nil {
+		return d.container(n, t, data)
+	}
 	if t.Kind == Union || t.Kind == Struct && t.Lanes == 0 {
+		n.Text = d.summary(t, data)
 		return d.class(n, t, t.Bases, data)
 	}
 	if len(data) < t.Size {
@@ -91,7 +105,7 @@ func (d decoder) class(n Node, t *Type, bases []Base, data []byte) Node {
 		}
 		base, part := bases[i].Type, from(data, bases[i].Offset)
 		child := Node{Name: base.Name, TypeName: base.Name, Base: true}
-		if base.Kind == Struct && base.Lanes == 0 {
+		if base.Kind == Struct && base.Lanes == 0 && base.Container == nil {
 			return d.class(child, base, base.bases(false), part)
 		}
 		return d.value(child, base, part)
@@ -105,21 +119,43 @@ func (d decoder) member(t *Type, data []byte, i int) Node {
 	if field.Name == "" {
 		n.Name, n.Base = fmt.Sprintf("(%s %d)", field.Type.Kind, i), true
 	}
+	return d.field(n, t, field, data)
+}
+
+func (d decoder) field(n Node, t *Type, field Field, data []byte) Node {
 	switch {
 	case field.BitSize > 0:
 		return integer(n, field, data)
+	case field.TagField != "" && field.Type.Kind == Union:
+		return d.taggedUnion(n, t, field, data)
 	case field.LengthField != "" && field.Type.Kind == Pointer:
 		lengthField, err := t.Lookup(field.LengthField)
 		if err != nil {
 			return unreadable(n, err.Error())
 		}
 		length, ok := lengthField.Read(data)
-		if !ok || length < 0 || length > math.MaxInt32 {
+		if !ok || length < 0 || length > MaxItems {
 			return unreadable(n, fmt.Sprintf("a length of %d", length))
 		}
 		return d.pointer(n, field.Type, from(data, field.Offset), int(length))
 	}
 	return d.value(n, field.Type, from(data, field.Offset))
+}
+
+// taggedUnion shows only the member that is in use.
+func (d decoder) taggedUnion(n Node, owner *Type, union Field, data []byte) Node {
+	tagField, err := owner.Lookup(union.TagField)
+	if err != nil {
+		return unreadable(n, err.Error())
+	}
+	tag, _ := tagField.Read(data)
+	i := slices.IndexFunc(union.Type.Fields, func(member Field) bool { return slices.Contains(member.Cases, tag) })
+	if i < 0 {
+		n.Text = "none"
+		return n
+	}
+	n.Len, n.Child = 1, func(int) Node { return d.member(union.Type, from(data, union.Offset), i) }
+	return n
 }
 
 func integer(n Node, field Field, data []byte) Node {
@@ -179,10 +215,12 @@ func (d decoder) elements(n Node, elem *Type, data []byte, length int) Node {
 		n.Value = TextValue(string(text))
 		return n
 	}
+	return d.list(n, elem, length, func(i int) []byte { return from(data, i*elem.Size) })
+}
+
+func (d decoder) list(n Node, elem *Type, length int, item func(i int) []byte) Node {
 	shared := Attrs{Unit: n.Unit, Names: n.Names, Flags: n.Flags, Range: n.Range, ReadOnly: n.ReadOnly}
-	list := ListOf(n.Name, length, func(i int) Node {
-		return d.value(Node{Attrs: shared}, elem, from(data, i*elem.Size))
-	})
+	list := ListOf(n.Name, length, func(i int) Node { return d.value(Node{Attrs: shared}, elem, item(i)) })
 	list.Attrs, list.TypeName = n.Attrs, n.TypeName
 	return list
 }
@@ -201,38 +239,58 @@ func (d decoder) pointer(n Node, t *Type, data []byte, length int) Node {
 		n.Value = Value{Form: Link, Text: "null"}
 		return n
 	}
+	return d.follow(n, t.Elem, address, length)
+}
+
+func (d decoder) follow(n Node, elem *Type, address uint64, length int) Node {
 	n.Value = Value{Form: Link, Text: fmt.Sprintf("%#x, not captured", address), Target: Target{Address: address}}
+	if length > 0 {
+		n.Text = fmt.Sprintf("%d at %s", length, n.Text)
+	}
 	if d.pointers == nil {
 		return n
 	}
 	size := 0
-	if t.Elem != nil {
-		size = t.Elem.Size * max(length, 1)
+	if elem != nil {
+		size = elem.Size * max(length, 1)
 	}
 	object, ok := d.pointers.Resolve(address, size)
+	if object.Type != nil && object.Type.Fault != "" {
+		return unreadable(n, fmt.Sprintf("%s, at %#x", object.Type.Fault, address))
+	}
 	if object.Type == nil {
-		object.Type = t.Elem
+		if object.Type = elem; elem != nil && (elem.Kind != Char || length > 0) {
+			object.Data = object.Data[:min(size, len(object.Data))]
+		}
+	} else if length > 0 && elem != nil && object.Type.Size != elem.Size {
+		object.Type = elem
 	}
-	if !ok || object.Type == nil {
+	switch {
+	case !ok || object.Type == nil:
 		return n
-	}
-	if length > 0 && object.Type.Size > 0 {
+	case length > 0 && object.Type.Size > 0:
 		return d.elements(n, object.Type, object.Data, min(length, len(object.Data)/object.Type.Size))
-	}
-	if object.Type.Kind == Char {
+	case object.Type.Kind == Char:
 		return d.elements(n, object.Type, object.Data, len(object.Data))
 	}
-	n.Text = fmt.Sprintf("%s at %#x", object.Type.Name, address)
-	// The target is decoded one level late, so that a cycle of pointers ends.
-	if object.Type.Kind == Pointer {
-		n.Len, n.Child = 1, func(int) Node { return object.Node("*", d.pointers) }
+	return d.link(n, object)
+}
+
+func (d decoder) link(n Node, object Object) Node {
+	n.Text = fmt.Sprintf("%s at %#x", object.Type.Name, n.Target.Address)
+	// What may be a pointer itself is decoded one level late, so that a cycle ends.
+	if object.Type.Kind == Pointer || object.Type.Container != nil {
+		n.Len, n.Child = 1, func(int) Node { return d.object("*", object) }
 		return n
 	}
-	target := object.Node("*", d.pointers)
-	if target.Form == Group {
-		n.Len, n.Child = target.Len, target.Child
-	} else {
+	target := d.object("*", object)
+	if target.Form != Group {
 		n.Len, n.Child = 1, func(int) Node { return target }
+		return n
+	}
+	n.Len, n.Child = target.Len, target.Child
+	if target.Text != "" && object.Type.Kind != Opaque {
+		n.Text = object.Type.Name + ": " + target.Text
 	}
 	return n
 }

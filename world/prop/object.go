@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -24,6 +25,7 @@ func (o Object) Captured() bool { return o.Type != nil }
 type Resolver interface {
 	// Resolve returns the bytes from address on, at least size of them where it
 	// can. Type is the object's real type when one starts there, and else nil.
+	// The address of a base class with a vtable gives the whole object.
 	Resolve(address uint64, size int) (Object, bool)
 }
 
@@ -39,17 +41,27 @@ func NewHeap(objects []Object) Heap {
 	return objects
 }
 
-// Resolve implements [Resolver].
-func (h Heap) Resolve(address uint64, _ int) (Object, bool) {
-	i := sort.Search(len(h), func(i int) bool { return h[i].Address > address }) - 1
-	if i < 0 {
-		return Object{}, false
+// Resolve implements [Resolver]. Of several objects at one address, such as an
+// array and its first item, it takes the smallest that is big enough.
+func (h Heap) Resolve(address uint64, size int) (Object, bool) {
+	last := sort.Search(len(h), func(i int) bool { return h[i].Address > address }) - 1
+	if last >= 0 && h[last].Address == address {
+		for last > 0 && h[last-1].Address == address && len(h[last-1].Data) >= max(size, 1) {
+			last--
+		}
+		return h[last], true
 	}
-	switch offset := address - h[i].Address; {
-	case offset == 0:
-		return h[i], true
-	case offset < uint64(len(h[i].Data)):
-		return Object{Address: address, Data: h[i].Data[offset:]}, true
+	// Objects that lie within another, such as short strings, come after it.
+	const mostNested = 16
+	for i := last; i >= max(0, last-mostNested); i-- {
+		offset := address - h[i].Address
+		switch {
+		case offset >= uint64(len(h[i].Data)):
+		case h[i].Type.HasVtable && slices.Contains(h[i].Type.VtableOffsets(), int(offset)):
+			return h[i], true
+		default:
+			return Object{Address: address, Data: h[i].Data[offset:]}, true
+		}
 	}
 	return Object{}, false
 }
@@ -76,6 +88,9 @@ func maskOf(t *Type, known map[*Type]Mask) Mask {
 			copy(mask[at:], elem)
 		}
 	case Struct, Union:
+		if t.Container != nil {
+			mask.includeContainer(t, known)
+		}
 		for _, field := range t.AllFields() {
 			if field.BitSize == 0 {
 				mask.include(field.Offset, maskOf(field.Type, known))
@@ -90,6 +105,21 @@ func maskOf(t *Type, known map[*Type]Mask) Mask {
 		}
 	}
 	return mask
+}
+
+func (m Mask) includeContainer(t *Type, known map[*Type]Mask) {
+	c := t.Container
+	slots := c.slots()
+	if c.Inline() {
+		slots = slots[1:]
+		item := maskOf(t.Elem, known)
+		for at := 0; len(item) > 0 && at < c.Data.Size; at += len(item) {
+			m.include(c.Data.Offset+at, item)
+		}
+	}
+	for _, slot := range slots {
+		m.include(slot.Offset, bytes.Repeat([]byte{0xff}, slot.Size))
+	}
 }
 
 func (m Mask) include(offset int, part Mask) {

@@ -176,6 +176,9 @@ func (v validator) check(t *Type, depth int) (extent, error) {
 	if t.Kind == Array {
 		members = append(members, Field{Name: "[0]", Type: t.Elem})
 	}
+	if t.Container != nil && t.Container.Inline() {
+		members = append(members, Field{Name: "[0]", Type: t.Elem})
+	}
 	for _, member := range members {
 		inner, err := v.check(member.Type, depth+1)
 		if err != nil {
@@ -186,7 +189,7 @@ func (v validator) check(t *Type, depth int) (extent, error) {
 			return e, fmt.Errorf("member %q lies outside %s", member.Name, t.Name)
 		}
 		e.depth = max(e.depth, inner.depth+1)
-		if member.Name == "" {
+		if member.Name == "" || member.Type.Kind == Union {
 			e.inherited += inner.inherited + 1
 		}
 		if e.inherited > maxInherited {
@@ -209,6 +212,10 @@ func (t *Type) checkOwn() error {
 		return errors.New("an array with no element type")
 	case t.Kind == Array && (t.Len < 0 || t.Len > MaxTypeSize || t.Len*t.Elem.Size > t.Size):
 		return fmt.Errorf("%d elements do not fit in %d bytes", t.Len, t.Size)
+	case len(t.Summary) > maxSummaryLength:
+		return errors.New("its summary is too long")
+	case t.Container != nil:
+		return t.checkContainer()
 	}
 	return nil
 }

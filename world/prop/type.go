@@ -54,6 +54,14 @@ type Type struct {
 
 	// Lanes shows a struct as a vector of that many floats, starting at its first byte.
 	Lanes int `json:"lanes,omitempty"`
+	// Container shows a struct as the items that it keeps.
+	Container *Container `json:"container,omitempty"`
+	// Summary shows a struct on one line: "{name}, {mass} kg".
+	Summary string `json:"summary,omitempty"`
+	// AfterRestore names the method that generated code calls on a restored object.
+	AfterRestore string `json:"afterRestore,omitempty"`
+	// Fault makes objects of this type stand for something that could not be read, and says why.
+	Fault string `json:"fault,omitempty"`
 }
 
 // Base is a base class. A class lists all of its virtual bases, the indirect
@@ -98,6 +106,10 @@ type Attrs struct {
 	LengthField string `json:"lengthField,omitempty"`
 	// TagBits are bits of a pointer that are not part of its address.
 	TagBits uint64 `json:"tagBits,omitempty"`
+	// TagField is the sibling that says which member of a union is in use, and
+	// Cases are the values of it that pick this member.
+	TagField string  `json:"tagField,omitempty"`
+	Cases    []int64 `json:"cases,omitempty"`
 }
 
 // Range bounds a number that is edited.
@@ -134,6 +146,27 @@ func (t *Type) bases(whole bool) []Base {
 		return t.Bases
 	}
 	return slices.DeleteFunc(slices.Clone(t.Bases), virtual)
+}
+
+// EachBase visits the type and then each of its base classes, with their offsets.
+func (t *Type) EachBase(visit func(base *Type, offset int)) { t.eachBase(0, true, visit) }
+
+func (t *Type) eachBase(at int, whole bool, visit func(*Type, int)) {
+	visit(t, at)
+	for _, base := range t.bases(whole) {
+		base.Type.eachBase(at+base.Offset, false, visit)
+	}
+}
+
+// VtableOffsets lists where the type has pointers to vtables, its fields' aside.
+func (t *Type) VtableOffsets() []int {
+	var offsets []int
+	t.EachBase(func(base *Type, offset int) {
+		if base.HasVtable && !slices.Contains(offsets, offset) {
+			offsets = append(offsets, offset)
+		}
+	})
+	return offsets
 }
 
 // AllFields lists the fields of the bases and then the type's own, with offsets
