@@ -22,7 +22,7 @@ type Camera struct {
 }
 
 const (
-	defaultFovY = 45 * math.Pi / 180
+	defaultFovY = 50 * math.Pi / 180
 	// turnPerPixel makes a drag across a typical viewport about one full turn.
 	turnPerPixel = 0.006
 	zoomPerNotch = 0.85
@@ -31,7 +31,7 @@ const (
 )
 
 func defaultCamera(settings *world.Settings) Camera {
-	camera := Camera{Distance: 12, Yaw: 0.6, Pitch: 0.45, FovY: defaultFovY, Up: settings.Up}
+	camera := Camera{Distance: 12, Yaw: 0.6, Pitch: 0.36, FovY: defaultFovY, Up: settings.Up}
 	if meters := settings.MetersPerUnit; meters > 0 {
 		camera.Distance = clampDistance(camera.Distance / meters)
 	}

@@ -193,7 +193,7 @@ func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Cam
 	distance := 0.0
 	for _, box := range boxes {
 		for i := range 8 {
-			corner := boxCorner(box, i).Sub(c.Target)
+			corner := box.Corner(i).Sub(c.Target)
 			needed := max(math.Abs(corner.Dot(right))/tanX, math.Abs(corner.Dot(up))/tanY)
 			if !c.Flat {
 				needed -= corner.Dot(forward)
@@ -210,14 +210,4 @@ func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Cam
 		c.Distance = clampDistance(max(distance, 2.4*roomy))
 	}
 	return c
-}
-
-func boxCorner(box world.Bounds, index int) world.Vec3 {
-	corner := box.Min
-	for axis := range 3 {
-		if index>>axis&1 != 0 {
-			corner[axis] = box.Max[axis]
-		}
-	}
-	return corner
 }

@@ -14,6 +14,9 @@ type Lens struct {
 	Right, Upward, Forward world.Vec3
 	// Focal is the pixels that a unit of length covers at a depth of one.
 	Focal float64
+
+	// A side of the view is where x or y is slope times depth, and secant scales a distance from it.
+	slope, secant [2]float64
 }
 
 // flatDepth is how far a flat view sees on each side of its eye, in Distances.
@@ -23,7 +26,22 @@ const flatDepth = 200
 func (c Camera) Lens(size image.Point) Lens {
 	lens := Lens{Camera: c, Size: size, Focal: float64(size.Y) / (2 * math.Tan(c.FovY/2))}
 	lens.Right, lens.Upward, lens.Forward = c.Axes()
+	for axis, pixels := range [2]int{size.X, size.Y} {
+		lens.slope[axis] = float64(pixels) / 2 / lens.Focal
+		lens.secant[axis] = math.Hypot(1, lens.slope[axis])
+	}
 	return lens
+}
+
+// Sees reports whether a sphere may be in the picture. Its centre is [Lens.Relative].
+func (l *Lens) Sees(center world.Vec3, radius float64) bool {
+	depth := center.Dot(l.Forward)
+	if l.Flat {
+		depth = l.Distance
+	}
+	return depth > -radius &&
+		math.Abs(center.Dot(l.Right)) <= l.slope[0]*depth+l.secant[0]*radius &&
+		math.Abs(center.Dot(l.Upward)) <= l.slope[1]*depth+l.secant[1]*radius
 }
 
 // Relative is a point less the eye. It goes by way of the target, and so stays

@@ -51,10 +51,6 @@ func (p *picker) offer(ref world.Ref, shape int, distance float64) {
 	}
 }
 
-func (p *picker) drawn(ref world.Ref, overlay Overlay) bool {
-	return p.Shows(ref) && (p.Overlays.Has(overlay) || slices.Contains(p.Selection, ref) || slices.Contains(p.Highlighted, ref))
-}
-
 func (p *picker) marks() (best Hit, found bool) {
 	closest := 1.5 * pickReach * p.Ratio()
 	offer := func(ref world.Ref, at world.Vec3, placed bool) {
@@ -63,7 +59,7 @@ func (p *picker) marks() (best Hit, found bool) {
 		}
 	}
 	for i := range p.Frame.Joints {
-		if ref := (world.Ref{Kind: world.KindJoint, ID: p.Frame.Joints[i].ID}); p.drawn(ref, Joints) {
+		if ref := (world.Ref{Kind: world.KindJoint, ID: p.Frame.Joints[i].ID}); p.Draws(ref) {
 			at, ok := JointAnchor(p.Frame, &p.Frame.Joints[i])
 			offer(ref, at, ok)
 		}
@@ -170,7 +166,7 @@ func (p *picker) cloths() {
 
 func (p *picker) casts() {
 	for i := range p.Frame.Casts {
-		if cast, ref := &p.Frame.Casts[i], (world.Ref{Kind: world.KindCast, ID: world.ID(i)}); p.drawn(ref, Casts) {
+		if cast, ref := &p.Frame.Casts[i], (world.Ref{Kind: world.KindCast, ID: world.ID(i)}); p.Draws(ref) {
 			p.offerSegment(ref, p.lens.Relative(cast.From), p.lens.Relative(CastEnd(cast)))
 		}
 	}

@@ -7,6 +7,7 @@ package viewport
 
 import (
 	"image"
+	"slices"
 
 	"github.com/physbed/physbed/world"
 )
@@ -52,6 +53,13 @@ func (v *View) Shows(ref world.Ref) bool {
 		return false
 	}
 	return len(v.Isolated) == 0 || v.Isolated[ref] || ref.Kind == world.KindJoint || ref.Kind == world.KindCast
+}
+
+// Draws is like Shows, but a joint or a cast also needs its overlay, or to be
+// selected or highlighted.
+func (v *View) Draws(ref world.Ref) bool {
+	switchedOff := ref.Kind == world.KindJoint && !v.Overlays.Has(Joints) || ref.Kind == world.KindCast && !v.Overlays.Has(Casts)
+	return v.Shows(ref) && (!switchedOff || slices.Contains(v.Selection, ref) || slices.Contains(v.Highlighted, ref))
 }
 
 // Ratio is PixelRatio with its default applied.

@@ -150,3 +150,14 @@ func RotationFromX(direction Vec3) Quat {
 	}
 	return halfway.Scale(1 / halfway.Len())
 }
+
+// Corner is one of the box's eight corners: each of index's three bits picks Max on its axis.
+func (b Bounds) Corner(index int) Vec3 {
+	corner := b.Min
+	for axis := range 3 {
+		if index>>axis&1 != 0 {
+			corner[axis] = b.Max[axis]
+		}
+	}
+	return corner
+}

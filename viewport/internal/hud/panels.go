@@ -1,0 +1,119 @@
+package hud
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/physbed/physbed/viewport"
+	"github.com/physbed/physbed/viewport/internal/palette"
+	"github.com/physbed/physbed/viewport/internal/sketch"
+)
+
+const (
+	inset   = 12 // from the picture's edge
+	padding = 7
+)
+
+func (c *Canvas) pill(text string) box {
+	return box{width: math.Ceil(c.width(text)) + 2*padding, height: lineHeight + 2}
+}
+
+func (c *Canvas) drawPill(at box, text string, fill palette.Color) {
+	ink := palette.Paper
+	if fill.A == 0 {
+		fill, ink = c.theme.Panel, c.theme.Text
+	}
+	c.roundBox(at, 5, fill)
+	c.text(at.x+padding, at.y+1, text, ink)
+}
+
+// Labels draws each label that no earlier one is in the way of.
+func (c *Canvas) Labels(labels []sketch.Label) {
+	var taken []box
+	width, _ := c.size()
+	for _, label := range labels {
+		at := c.pill(label.Text)
+		at.x = math.Round(max(min(label.X/c.ratio-at.width/2, width-at.width), 0))
+		at.y = math.Round(max(label.Y/c.ratio-at.height-12, 0))
+		if !slices.ContainsFunc(taken, at.overlaps) {
+			taken = append(taken, at)
+			c.drawPill(at, label.Text, label.Fill)
+		}
+	}
+}
+
+// Notes stacks lines of text in the bottom right corner, the first lowest.
+func (c *Canvas) Notes(notes []string) {
+	width, height := c.size()
+	for i, note := range notes {
+		at := c.pill(note)
+		at.x, at.y = math.Round(width-inset-at.width), math.Round(height-inset-at.height-float64(i)*(at.height+4))
+		c.drawPill(at, note, palette.Color{})
+	}
+}
+
+// Legend draws in the bottom left corner.
+func (c *Canvas) Legend(legend palette.Legend) {
+	const rampWidth, swatchWidth, margin = 170, 18, 10
+	rows, widest := 1+len(legend.Swatches), c.width(legend.Title)
+	for _, swatch := range legend.Swatches {
+		widest = max(widest, swatchWidth+c.width(swatch.Text))
+	}
+	if len(legend.Ticks) > 1 {
+		rows, widest = rows+2, max(widest, rampWidth)
+	}
+	if rows == 1 {
+		return
+	}
+	_, height := c.size()
+	panel := box{x: inset, width: math.Ceil(widest) + 2*margin, height: float64(rows*lineHeight + 2*padding)}
+	panel.y = math.Round(height - inset - panel.height)
+	c.roundBox(panel, 7, c.theme.Panel)
+	x, y := panel.x+margin, panel.y+padding
+	c.text(x, y, legend.Title, c.theme.DimText)
+	if len(legend.Ticks) > 1 {
+		c.ramp(box{x, y + lineHeight + 5, math.Ceil(widest), 10}, legend.Ticks)
+		y += 2 * lineHeight
+	}
+	for _, swatch := range legend.Swatches {
+		y += lineHeight
+		c.roundBox(box{x, y + 4, 11, 11}, 3, swatch.Color)
+		c.text(x+swatchWidth, y, swatch.Text, c.theme.Text)
+	}
+}
+
+func (c *Canvas) ramp(bar box, ticks []string) {
+	for step := 0.0; step < bar.width; step++ {
+		c.roundBox(box{bar.x + step, bar.y, min(2, bar.width-step), bar.height}, 0, palette.Ramp(step/bar.width))
+	}
+	for i, tick := range ticks {
+		share := float64(i) / float64(len(ticks)-1)
+		x := min(max(share*bar.width-c.width(tick)/2, 0), bar.width-c.width(tick))
+		c.text(bar.x+x, bar.y+bar.height+2, tick, c.theme.Text)
+	}
+}
+
+// Gizmo draws the world's axes in the top right corner.
+func (c *Canvas) Gizmo(lens *viewport.Lens) {
+	const arm, knob = 28, 8.5
+	width, _ := c.size()
+	x, y := width-inset-arm-knob, inset+arm+knob
+	type tip struct {
+		axis int
+		sign float64
+	}
+	tips := []tip{{0, 1}, {1, 1}, {2, 1}, {0, -1}, {1, -1}, {2, -1}}
+	slices.SortStableFunc(tips, func(a, b tip) int { return cmp.Compare(b.sign*lens.Forward[b.axis], a.sign*lens.Forward[a.axis]) })
+	for _, t := range tips {
+		dx, dy, color := t.sign*arm*lens.Right[t.axis], -t.sign*arm*lens.Upward[t.axis], palette.Axes[t.axis]
+		if t.sign < 0 {
+			c.disc(x+dx, y+dy, 4.5, palette.Fade(color, 0.45))
+			continue
+		}
+		name := "XYZ"[t.axis : t.axis+1]
+		c.line(x, y, dx, dy, 1.1, color)
+		c.disc(x+dx, y+dy, knob, color)
+		c.text(x+dx-c.width(name)/2, y+dy-lineHeight/2+0.4, name, palette.Ink)
+	}
+}

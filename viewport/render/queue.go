@@ -1,0 +1,138 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/physbed/physbed/world"
+)
+
+// style is what keeps copies of one geometry from being drawn together. Batches
+// are drawn in its order: what moves tends to stand before scenery, and glass is last.
+type style uint8
+
+const (
+	styleMirrored style = 1 << iota
+	styleScenery
+	styleGlass
+	styleCount
+)
+
+// sight is a point of view: the camera's or the sun's.
+type sight interface {
+	// Sees takes a sphere, relative to the point of view.
+	Sees(center world.Vec3, radius float64) bool
+	// tolerance is the length that may be lost from a mesh there.
+	tolerance(center world.Vec3, radius float64) float64
+}
+
+type batch struct {
+	geometry  *geometry
+	style     style
+	instances []instance
+	first     int // in the uploaded buffer
+}
+
+// queue gathers one pass's instances into batches.
+type queue struct {
+	models  *library
+	batches []batch
+	specks  *geometry // has no triangles: each of its instances is a point
+	buffer  uint32
+	drawn   int // triangles, since the picture was begun
+}
+
+func newQueue(models *library) *queue {
+	q := &queue{models: models, specks: &geometry{}}
+	gl.GenBuffers(1, &q.buffer)
+	gl.GenVertexArrays(1, &q.specks.vertexArray)
+	return q
+}
+
+func (q *queue) reset() {
+	for i := range q.batches {
+		q.batches[i].geometry.queued, q.batches[i].geometry = [styleCount]int32{}, nil
+	}
+	q.batches = q.batches[:0]
+}
+
+// add queues an item at a scale in pixels for each unit, and returns its instance for changes.
+func (q *queue) add(it *item, at world.Vec3, scale float64, s style) *instance {
+	placed, m := it.instance(at), it.model
+	if float64(it.margin)*scale > 0.6 && placed.dropScale(it.shape) {
+		m = q.models.withMargin(it.shape, m.pivot)
+	} else if it.mirrored {
+		s |= styleMirrored
+	}
+	return q.push(m.at(float64(it.girth)*scale), s, placed)
+}
+
+func (q *queue) push(g *geometry, s style, placed instance) *instance {
+	if g.queued[s] == 0 {
+		q.batches = slices.Grow(q.batches, 1)[:len(q.batches)+1]
+		b := &q.batches[len(q.batches)-1]
+		b.geometry, b.style, b.instances = g, s, b.instances[:0]
+		g.queued[s] = int32(len(q.batches))
+	}
+	b := &q.batches[g.queued[s]-1]
+	b.instances = append(b.instances, placed)
+	return &b.instances[len(b.instances)-1]
+}
+
+// send sorts the batches by style and uploads them. Nothing may be added after it.
+func (q *queue) send() {
+	slices.SortStableFunc(q.batches, func(a, b batch) int { return cmp.Compare(a.style, b.style) })
+	const size = int(unsafe.Sizeof(instance{}))
+	total := 0
+	for i := range q.batches {
+		q.batches[i].first = total
+		total += len(q.batches[i].instances)
+	}
+	gl.BindBuffer(gl.ARRAY_BUFFER, q.buffer)
+	gl.BufferData(gl.ARRAY_BUFFER, total*size, nil, gl.STREAM_DRAW)
+	for _, b := range q.batches {
+		gl.BufferSubData(gl.ARRAY_BUFFER, b.first*size, len(b.instances)*size, unsafe.Pointer(&b.instances[0]))
+	}
+}
+
+// draw uses the current program.
+func (q *queue) draw(b *batch, from sight, bothSides bool) {
+	g := b.geometry
+	gl.BindVertexArray(g.vertexArray)
+	gl.BindBuffer(gl.ARRAY_BUFFER, q.buffer)
+	setEnabled(gl.CULL_FACE, !g.twoSided && !bothSides)
+	if b.style&styleMirrored != 0 {
+		gl.FrontFace(gl.CCW)
+	} else {
+		gl.FrontFace(gl.CW) // the picture is upside down to OpenGL
+	}
+	pointAtInstances(b.first)
+	switch {
+	case g == q.specks:
+		gl.DrawArrays(gl.POINTS, 0, int32(len(b.instances)))
+	case g.pieces != nil:
+		for i := range b.instances {
+			pointAtInstances(b.first + i)
+			q.drawPieces(g, &b.instances[i], from)
+		}
+	default:
+		q.drawn += g.triangles * len(b.instances)
+		gl.DrawElementsInstanced(gl.TRIANGLES, int32(3*g.triangles), gl.UNSIGNED_INT, nil, int32(len(b.instances)))
+	}
+}
+
+func (q *queue) drawPieces(g *geometry, placed *instance, from sight) {
+	scale := math.Max(placed.column(0).Len(), math.Max(placed.column(1).Len(), placed.column(2).Len()))
+	for i := range g.pieces {
+		piece := &g.pieces[i]
+		if center, radius := placed.apply(piece.Center), piece.Radius*scale; from.Sees(center, radius) {
+			level := piece.Within(from.tolerance(center, radius) / scale)
+			q.drawn += level.Count
+			gl.DrawElementsWithOffset(gl.TRIANGLES, int32(3*level.Count), gl.UNSIGNED_INT, uintptr(12*level.First))
+		}
+	}
+}
