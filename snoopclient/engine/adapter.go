@@ -40,9 +40,10 @@ type World interface {
 
 // Solver is a [World] that can show a game that has stopped inside its solver.
 type Solver interface {
-	// ReadSolver changes a frame that was just read to the solver's present
-	// guess. It reports false when the solver is not at work.
-	ReadSolver(from *memory.Snapshot, frame *world.Frame) bool
+	// ReadSolver adds the solver's present guesses to the frame that was just
+	// read, as properties. With move, it also puts the bodies where those would
+	// take them. It reports false when the solver is not at work.
+	ReadSolver(from *memory.Snapshot, frame *world.Frame, move bool) bool
 }
 
 // Target is a program in which to look for worlds.

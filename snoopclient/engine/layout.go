@@ -35,8 +35,11 @@ func (l *Layout) Type(name string) *prop.Type {
 
 // Field finds a field that lies within its type. Its Type is nil when there is none.
 func (l *Layout) Field(in *prop.Type, path string) prop.Field {
+	if in == nil {
+		return prop.Field{}
+	}
 	field, known := l.fields[fieldKey{in, path}]
-	if !known && in != nil {
+	if !known {
 		var err error
 		if field, err = in.Lookup(path); err != nil || field.Offset < 0 || field.Offset+field.Type.Size > in.Size && field.BitSize == 0 {
 			field = prop.Field{}

@@ -22,11 +22,6 @@ func Used(mappings []memory.Mapping, fallback memory.Reader) []string {
 	return slices.Compact(names)
 }
 
-// Modules returns the first mapping of each executable and library.
-func Modules(mappings []memory.Mapping) []memory.Mapping {
-	return slices.DeleteFunc(constants(mappings), func(m memory.Mapping) bool { return m.Offset != 0 })
-}
-
 // constants picks the mappings that can hold a module's strings.
 func constants(mappings []memory.Mapping) []memory.Mapping {
 	code := map[string]bool{}

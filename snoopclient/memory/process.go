@@ -8,6 +8,7 @@ var ErrDenied = errors.New("permission denied")
 // ProcessInfo names a process.
 type ProcessInfo struct {
 	Pid     int
+	Parent  int
 	Name    string   // of its executable
 	Command []string // as it was started
 }

@@ -24,11 +24,11 @@ func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid)
 
 // OpenProcess checks that a process exists and may be read.
 func OpenProcess(pid int) (*Process, error) {
-	state, started := status(pid)
-	if state == Ended {
+	stat := statusOf(pid)
+	if stat.state == Ended {
 		return nil, fmt.Errorf("no process has pid %d; `physbed ps` lists the games that are running", pid)
 	}
-	p := &Process{describe(pid), started}
+	p := &Process{describe(pid), stat.started}
 	// Permission is checked before the address is.
 	return p, p.Read([]Range{{0, make([]byte, 1)}})
 }
@@ -48,7 +48,7 @@ func Processes() ([]ProcessInfo, error) {
 }
 
 func describe(pid int) ProcessInfo {
-	info := ProcessInfo{Pid: pid}
+	info := ProcessInfo{Pid: pid, Parent: statusOf(pid).parent}
 	if line, _ := os.ReadFile(procPath(pid, "cmdline")); len(line) > 0 {
 		info.Command = strings.Split(strings.TrimRight(string(line), "\x00"), "\x00")
 		info.Name = filepath.Base(info.Command[0])
@@ -61,30 +61,38 @@ func describe(pid int) ProcessInfo {
 
 // State says what the process is doing now.
 func (p *Process) State() State {
-	if state, started := status(p.Pid); started == p.started {
-		return state
+	if stat := statusOf(p.Pid); stat.started == p.started {
+		return stat.state
 	}
 	return Ended
 }
 
-func status(pid int) (state State, started string) {
+type status struct {
+	state   State
+	parent  int
+	started string
+}
+
+func statusOf(pid int) status {
 	// The thread's own file is cheaper than the process's, which sums over all threads.
 	line, _ := os.ReadFile(procPath(pid, "task/"+strconv.Itoa(pid)+"/stat"))
 	// The name before the fields may itself hold spaces and brackets.
 	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
 	const startTime = 19
 	if len(fields) <= startTime {
-		return Ended, ""
+		return status{state: Ended}
 	}
+	stat := status{started: fields[startTime]}
+	stat.parent, _ = strconv.Atoi(fields[1]) // the kernel wrote it
 	switch fields[0] {
 	case "Z", "X":
-		state = Ended
+		stat.state = Ended
 	case "T", "t":
-		state = Halted
+		stat.state = Halted
 	case "S":
-		state = Waiting
+		stat.state = Waiting
 	}
-	return state, fields[startTime]
+	return stat
 }
 
 // mostRanges is the kernel's limit for one call.

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"unsafe"
@@ -173,17 +172,6 @@ func (s *Snapshot) Cost() Cost { return s.cost }
 
 // Err is the reader's error, if it has failed during this frame.
 func (s *Snapshot) Err() error { return s.err }
-
-var digestSeed = maphash.MakeSeed()
-
-// Digest hashes the burst. While the program stands still it stays the same.
-func (s *Snapshot) Digest() uint64 {
-	var digest uint64
-	for _, r := range s.batch {
-		digest = digest*31 + maphash.Bytes(digestSeed, r.Data)
-	}
-	return digest
-}
 
 func (r Range) slice(address uint64, size int) []byte {
 	offset := address - r.Address

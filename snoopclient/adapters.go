@@ -1,0 +1,6 @@
+package snoopclient
+
+// Each adapter registers itself.
+import (
+	_ "github.com/physbed/physbed/snoopclient/engine/bullet"
+)

@@ -1,0 +1,180 @@
+package bullet
+
+import (
+	"encoding/binary"
+
+	"github.com/physbed/physbed/internal/bulletrules"
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// Values of m_internalType.
+const (
+	rigidKind = 2
+	ghostKind = 4
+	softKind  = 8
+	linkKind  = 64
+)
+
+// bodyState is what is kept of a collision object between frames.
+type bodyState struct {
+	digest uint64 // of all that def was made from
+	def    *world.BodyDef
+	shape  *shapeNode
+	index  int  // in this frame's bodies, or -1
+	bare   bool // a link with no collider
+	link   *linkDef
+	cloth  *clothState
+}
+
+type trackedBody = engine.Tracked[bodyState]
+
+type kindKey struct {
+	vtable uint64
+	kind   int32
+}
+
+// objectKind is how the objects of one class are read. Its Type is nil for what is no collision object.
+type objectKind struct {
+	kindKey
+	*prop.Type
+	defWords           []int32
+	rigid, ghost, soft bool
+	link               bool
+}
+
+func (r *reader) kindOf(key kindKey) *objectKind {
+	if kind := r.kinds[key]; kind != nil {
+		return kind
+	}
+	const mostKinds = 4096 // scribbled memory offers endless ones
+	if len(r.kinds) >= mostKinds {
+		clear(r.kinds)
+	}
+	kind := &objectKind{kindKey: key, defWords: r.at.objectDef}
+	r.kinds[key] = kind
+	class := r.classes.Of(key.vtable)
+	typed := class != nil && (len(class.Lineage) > 1 || class.Name == r.at.object.Name)
+	if _, readable := memory.Word(r.from.Reader(), key.vtable); !readable || typed && !class.IsA(r.at.object.Name) || key.kind <= 0 || key.kind > 255 {
+		return kind
+	}
+	is := func(value int32, name string) bool {
+		ok := (class.IsA(name) || !typed && key.kind == value) && startsWith(r.layout.Type(name), r.at.object.Type)
+		if ok {
+			kind.Type = r.typeOf(class, name)
+		}
+		return ok
+	}
+	kind.Type = r.typeOf(class, r.at.object.Name)
+	kind.rigid, kind.ghost = is(rigidKind, "btRigidBody"), is(ghostKind, "btGhostObject")
+	kind.soft, kind.link = is(softKind, "btSoftBody"), is(linkKind, "btMultiBodyLinkCollider")
+	if kind.rigid = kind.rigid && startsWith(kind.Type, r.at.rigid.Type); kind.rigid {
+		kind.defWords = r.at.rigidDef
+	}
+	return kind
+}
+
+// readObjects is the hot loop. It reads by offset, and allocates nothing for a body.
+func (r *reader) readObjects(w engine.Object) {
+	list := r.items(w.Member("m_collisionObjects"), world.MaxBodies, nil)
+	r.frame.Bodies = make([]world.Body, 0, list.count)
+	r.pending, r.softs, r.linkedTo = r.pending[:0], r.softs[:0], r.linkedTo[:0]
+	at, kind := r.at, r.kindOf(kindKey{})
+	var members uint64
+	for next := 0; next+pointerSize <= len(list.Data); next += pointerSize {
+		address := engine.Pointer(list.Data, next)
+		data := r.from.Keep(address, at.object.Size)
+		if data != nil {
+			if key := (kindKey{engine.Pointer(data, 0), engine.Int32(data, at.object.kind)}); key != kind.kindKey {
+				kind = r.kindOf(key)
+			}
+			if data = nil; kind.Type != nil {
+				data = r.from.Keep(address, kind.Size)
+			}
+		}
+		if data == nil {
+			r.notes.Add("object %d of the world, at %#x, is unreadable: it may have been freed", next/pointerSize, address)
+			continue
+		}
+		proxyAddress := engine.Pointer(data, at.object.proxy)
+		proxy := r.from.Keep(proxyAddress, at.proxy.Size)
+		if proxy == nil || engine.Pointer(proxy, at.proxy.client) != address {
+			r.notes.Add("object %d of the world, at %#x, is not in the broad phase: it was being added or removed, or is damaged", next/pointerSize, address)
+			continue
+		}
+		object := r.objects.See(address, r.serialOf(kind, data, proxy))
+		if object == nil {
+			continue // the list was changing as it was read
+		}
+		members = mix(members, address^proxyAddress<<16^uint64(object.ID)<<40)
+		r.frame.Owned = append(r.frame.Owned, prop.Object{Type: at.proxy.Type, Address: proxyAddress, Data: proxy})
+		if kind.soft {
+			object.State.index = -1
+			r.softs = append(r.softs, softBody{object, prop.Object{Type: kind.Type, Address: address, Data: data}})
+			continue
+		}
+		r.readBody(object, kind, data, proxy)
+	}
+	r.touching.setMembers(members)
+}
+
+// serialOf tells an object from an earlier one at its address. Bullet numbers
+// rigid bodies as it makes them; the rest are known only by their proxies.
+func (r *reader) serialOf(kind *objectKind, data, proxy []byte) uint64 {
+	if kind.rigid && r.at.rigid.serial >= 0 {
+		return uint64(engine.Int32(data, r.at.rigid.serial))
+	}
+	return kind.vtable ^ uint64(engine.Int32(proxy, r.at.proxy.serial))<<32
+}
+
+func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []byte) {
+	at, state := r.at, &object.State
+	state.index = len(r.frame.Bodies)
+	r.frame.Bodies = r.frame.Bodies[:state.index+1]
+	body := &r.frame.Bodies[state.index]
+	body.ID, body.Pose = object.ID, at.pose(data)
+	body.Raw = prop.Object{Type: kind.Type, Address: object.Address, Data: data}
+	body.EngineBounds = world.Some(world.Bounds{Min: at.real.Vec3(proxy, at.proxy.low), Max: at.real.Vec3(proxy, at.proxy.high)})
+	if kind.rigid {
+		body.LinearVelocity, body.AngularVelocity = at.real.Vec3(data, at.rigid.linearVelocity), at.real.Vec3(data, at.rigid.angularVelocity)
+	}
+	activation := engine.Int32(data, at.object.activation)
+	body.Asleep = activation == bulletrules.IslandSleeping
+	if island := engine.Int32(data, at.object.island); island >= 0 {
+		body.Island = world.Some(island)
+	}
+
+	filter := uint64(uint32(engine.Int32(proxy, at.proxy.group))) | uint64(engine.Int32(proxy, at.proxy.mask))<<32
+	// Sleeping and waking leave the definition as it is.
+	digest := digestWords(mix(mix(r.gravitySeed, filter), uint64(max(activation, bulletrules.DisableDeactivation-1))), data, kind.defWords)
+	if digest != state.digest || state.def == nil || !r.current(state.shape) {
+		state.digest, state.def = digest, nil
+	}
+	body.BodyDef = state.def
+	if state.def == nil || kind.ghost || kind.link || len(state.def.Ignores) > 0 || at.object.ignores >= 0 && engine.Int32(data, at.object.ignores) != 0 {
+		r.pending = append(r.pending, pendingBody{object, kind})
+	}
+	if kind.link {
+		r.linkedTo = append(r.linkedTo, r.layout.View(body.Raw, nil).Pointer("m_multiBody"))
+	}
+}
+
+func digestWords(digest uint64, data []byte, words []int32) uint64 {
+	for ; len(words) >= 2; words = words[2:] {
+		digest = mix(digest, uint64(binary.LittleEndian.Uint32(data[words[0]:]))|uint64(binary.LittleEndian.Uint32(data[words[1]:]))<<32)
+	}
+	if len(words) == 1 {
+		digest = mix(digest, uint64(binary.LittleEndian.Uint32(data[words[0]:])))
+	}
+	return digest
+}
+
+// idAt is the id of the body or cloth at an address, or NoBody.
+func (r *reader) idAt(address uint64) world.ID {
+	if object := r.objects.Find(address); object != nil {
+		return object.ID
+	}
+	return world.NoBody
+}

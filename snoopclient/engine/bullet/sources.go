@@ -1,0 +1,123 @@
+package bullet
+
+import (
+	"iter"
+	"strings"
+	"sync"
+
+	"github.com/physbed/physbed/internal/bulletrules"
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/physbed/physbed/world/prop"
+)
+
+const builtInVersion = "3.24"
+
+// roots reach every class that is read: a schema also takes their subclasses.
+var roots = []string{
+	"btCollisionWorld", "btCollisionObject", "btRigidBody", "btCollisionShape", "btTypedConstraint",
+	"btCollisionDispatcher", "btPersistentManifold", "btBroadphasePair", "btOverlappingPairCache",
+	"btMultiBody", "btMultiBodyConstraint", "btSoftBody", "btSequentialImpulseConstraintSolver",
+}
+
+// layoutSource is one guess at how the game's Bullet is laid out.
+type layoutSource struct {
+	name   string
+	lookup func(name string) *prop.Type
+}
+
+var builtIns = []func() (layoutSource, error){builtIn("float"), builtIn("double")}
+
+func builtIn(precision string) func() (layoutSource, error) {
+	return sync.OnceValues(func() (layoutSource, error) {
+		types, err := engine.BuiltIn("bullet-" + builtInVersion + "-" + precision)
+		if err != nil {
+			return layoutSource{}, err
+		}
+		return sourceOf("the built-in layout of Bullet "+builtInVersion+" ("+precision+")", types), nil
+	})
+}
+
+// layoutSources yields the guesses, best first.
+func layoutSources(target *engine.Target) iter.Seq2[layoutSource, error] {
+	return func(yield func(layoutSource, error) bool) {
+		if target.Schema != "" {
+			if types, err := engine.ReadSchema(target.Schema, roots); err != nil {
+				yield(layoutSource{}, err)
+			} else {
+				yield(completed(sourceOf("the layout in "+target.Schema, types)), nil)
+			}
+			return
+		}
+		paths, size := target.FilesWith(engineName)
+		fromDebugInfo := func() bool {
+			// A game's debug info often only declares Bullet's classes.
+			types, err := engine.DebugSchema(paths, roots)
+			if err != nil {
+				return true
+			}
+			source := sourceOf("its debug info", types)
+			return source.lookup("btRigidBody") == nil || source.lookup("btCollisionWorld") == nil || yield(completed(source), nil)
+		}
+		const slowToIndex = 200 << 20
+		if size < slowToIndex && !fromDebugInfo() {
+			return
+		}
+		for _, builtIn := range builtIns {
+			if !yield(builtIn()) {
+				return
+			}
+		}
+		if size >= slowToIndex {
+			fromDebugInfo()
+		}
+	}
+}
+
+func sourceOf(name string, types *schema.Schema) layoutSource {
+	for _, t := range types.Types() {
+		bulletrules.NameValues(t)
+		if strings.HasPrefix(t.Name, "btAlignedObjectArray<") {
+			for i := range t.Fields {
+				if t.Fields[i].Name == "m_data" {
+					t.Fields[i].LengthField = "m_size"
+				}
+			}
+		}
+	}
+	return layoutSource{name, func(name string) *prop.Type {
+		if t, ok := types.Type(name); ok && types.PointerSize == pointerSize && hasAllBases(t) {
+			return t
+		}
+		return nil
+	}}
+}
+
+func hasAllBases(t *prop.Type) bool {
+	for _, base := range t.Bases {
+		if base.Type.Kind == prop.Opaque || !hasAllBases(base.Type) {
+			return false
+		}
+	}
+	return true
+}
+
+// completed takes the classes that a source lacks from a built-in layout whose main classes agree with it.
+func completed(source layoutSource) layoutSource {
+	for _, builtIn := range builtIns {
+		other, err := builtIn()
+		agree := func(name string) bool {
+			t := source.lookup(name)
+			return err == nil && t != nil && t.Size == other.lookup(name).Size
+		}
+		if agree("btCollisionWorld") && agree("btRigidBody") {
+			return layoutSource{source.name, func(name string) *prop.Type {
+				if t := source.lookup(name); t != nil {
+					return t
+				}
+				return other.lookup(name)
+			}}
+		}
+	}
+	return source
+}

@@ -1,0 +1,18 @@
+package bullet
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/snoopclient/engine/internal/enginetest"
+)
+
+func TestLayoutsAreCurrent(t *testing.T) {
+	if installed := strings.TrimSpace(testkit.Output(t, "pkg-config", "--modversion", "bullet")); installed != builtInVersion {
+		t.Skipf("the built-in layouts are of Bullet %s, and %s is installed", builtInVersion, installed)
+	}
+	for precision, library := range map[string]string{"float": "bullet", "double": "bullet-float64"} {
+		enginetest.CheckLayout(t, "bullet-"+builtInVersion+"-"+precision, enginetest.Headers(t, "bullet", []string{library}), roots)
+	}
+}
