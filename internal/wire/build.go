@@ -1,0 +1,290 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+const (
+	maxDefinitions = 1 << 22
+	maxUnknown     = 64 << 20 // bytes of unknown records before one frame
+)
+
+// Library finds what outlives key frames. Both methods return nil for what is missing.
+type Library interface {
+	Mesh(number uint32) *world.Mesh
+	Type(number uint32) *prop.Type
+}
+
+// Builder undoes a [Flattener].
+type Builder struct {
+	library Library
+	coder   coder
+
+	settings slots[world.Settings]
+	bodies   slots[world.BodyDef]
+	joints   slots[world.JointDef]
+	cloths   slots[world.ClothDef]
+	unknown  []byte
+	data     []byte // the last frame's raw bytes, which the next shares if it can
+}
+
+// NewBuilder makes a builder that finds meshes and types in library.
+func NewBuilder(library Library) *Builder {
+	return &Builder{library: library, coder: coder{mesh: library.Mesh}}
+}
+
+// Define takes in a record that comes before a frame. It passes over types and
+// meshes, which are the library's.
+func (b *Builder) Define(record Record) (err error) {
+	switch record.Kind {
+	case Sync:
+		b.forget()
+	case Settings:
+		err = b.settings.define(&b.coder, 0, record.Payload, (*coder).settings)
+	case Body:
+		err = b.bodies.define(&b.coder, record.Number, record.Payload, (*coder).body)
+	case Joint:
+		err = b.joints.define(&b.coder, record.Number, record.Payload, (*coder).joint)
+	case Cloth:
+		err = b.cloths.define(&b.coder, record.Number, record.Payload, (*coder).cloth)
+	default:
+		if record.Kind.Known() {
+			break
+		}
+		if len(b.unknown)+len(record.Payload) > maxUnknown {
+			return errors.New("over 64 MiB of records are of kinds that this physbed doesn't know; install a newer one")
+		}
+		b.unknown = record.Append(b.unknown)
+	}
+	if err != nil {
+		return fmt.Errorf("%s record %d: %w", record.Kind, record.Number, err)
+	}
+	return nil
+}
+
+func (b *Builder) forget() {
+	b.settings.forget()
+	b.bodies.forget()
+	b.joints.forget()
+	b.cloths.forget()
+}
+
+// Restart makes ready for a key frame from anywhere in a recording.
+func (b *Builder) Restart() {
+	b.forget()
+	b.Skip()
+}
+
+// Skip passes over a frame without building it.
+func (b *Builder) Skip() { b.unknown = nil }
+
+// Build makes a frame that shares no memory with flat.
+func (b *Builder) Build(flat *Flat) (*world.Frame, error) {
+	defer b.Skip()
+	frame := world.NewFrame()
+	if settings := b.settings.at(0); settings != nil {
+		frame.Settings = settings
+	}
+	rest := details{FrameData: &frame.FrameData}
+	if err := decode(&b.coder, flat.Sections[Details], &rest, (*coder).details); err != nil {
+		return nil, err
+	}
+	frame.Extra = WithUnknownRecords(frame.Extra, b.unknown)
+	if err := flat.CheckRows(); err != nil {
+		return nil, err
+	}
+	if err := b.buildBodies(frame, flat); err != nil {
+		return nil, err
+	}
+	buildTouching(frame, flat)
+	if err := b.placeDetails(frame, &rest); err != nil {
+		return nil, err
+	}
+	return frame, b.buildRaw(frame, flat)
+}
+
+// CheckRows checks that the sections hold whole rows, and not too many bodies.
+func (f *Flat) CheckRows() error {
+	for section, size := range [...]int{Bodies: f.Flags.BodySize(), f.Flags.ContactSize(), PairSize, ObjectSize} {
+		if size > 0 && len(f.Sections[section])%size != 0 {
+			return fmt.Errorf("section %d of a frame is not whole rows of %d bytes", section, size)
+		}
+	}
+	if count := len(f.Sections[Bodies]) / f.Flags.BodySize(); count > world.MaxBodies {
+		return fmt.Errorf("a frame of %d bodies is over the limit of %d", count, world.MaxBodies)
+	}
+	return nil
+}
+
+func undefined(what string, id world.ID, definition uint32) error {
+	return fmt.Errorf("%s %d has definition %d, which was never sent", what, id, definition)
+}
+
+func (b *Builder) buildBodies(frame *world.Frame, flat *Flat) error {
+	rows, size, shapes := flat.Sections[Bodies], flat.Flags.BodySize(), 0
+	if len(rows) > 0 {
+		frame.Bodies = make([]world.Body, len(rows)/size)
+	}
+	for i := range frame.Bodies {
+		body := &frame.Bodies[i]
+		definition := flat.Flags.getBody(rows[i*size:], body)
+		if body.BodyDef = b.bodies.at(definition); body.BodyDef == nil {
+			return undefined("body", body.ID, definition)
+		}
+		shapes += len(body.Shapes)
+	}
+	if shapes > world.MaxShapes {
+		return fmt.Errorf("a frame of %d shapes is over the limit of %d", shapes, world.MaxShapes)
+	}
+	return nil
+}
+
+func buildTouching(frame *world.Frame, flat *Flat) {
+	if rows, size := flat.Sections[Contacts], flat.Flags.ContactSize(); flat.Flags&contactsKnown != 0 {
+		frame.Contacts = make([]world.Contact, len(rows)/size)
+		for i := range frame.Contacts {
+			flat.Flags.getContact(rows[i*size:], &frame.Contacts[i])
+		}
+	}
+	if rows := flat.Sections[Pairs]; flat.Flags&pairsKnown != 0 {
+		frame.Pairs = make([]world.Pair, len(rows)/PairSize)
+		for i := range frame.Pairs {
+			frame.Pairs[i].A, frame.Pairs[i].B = getPair(rows[i*PairSize:])
+		}
+	}
+}
+
+var errNoOwner = errors.New("a frame has properties, keys or raw fields for an object that it lacks")
+
+func (b *Builder) placeDetails(frame *world.Frame, rest *details) error {
+	for _, state := range rest.joints {
+		if state.JointDef = b.joints.at(state.definition); state.JointDef == nil {
+			return undefined("joint", state.ID, state.definition)
+		}
+		frame.Joints = append(frame.Joints, state.Joint)
+	}
+	triangles := 0
+	for _, state := range rest.cloths {
+		if state.ClothDef = b.cloths.at(state.definition); state.ClothDef == nil {
+			return undefined("cloth", state.ID, state.definition)
+		}
+		if triangles += len(state.Triangles) + len(state.Links) + len(state.Anchors); triangles > world.MaxTriangles {
+			return fmt.Errorf("a frame's cloths are over the limit of %d triangles and links", world.MaxTriangles)
+		}
+		if err := state.Validate(); err != nil {
+			return fmt.Errorf("cloth %d: %w", state.ID, err)
+		}
+		frame.Cloths = append(frame.Cloths, state.Cloth)
+	}
+	for _, properties := range rest.properties {
+		if uint(properties.position) >= uint(len(frame.Bodies)) {
+			return errNoOwner
+		}
+		frame.Bodies[properties.position].Properties = properties.list
+	}
+	for _, keys := range rest.contactKeys {
+		if uint(keys.position) >= uint(len(frame.Contacts)) {
+			return errNoOwner
+		}
+		frame.Contacts[keys.position].Extra = keys.extra
+	}
+	return nil
+}
+
+func (b *Builder) buildRaw(frame *world.Frame, flat *Flat) error {
+	if !bytes.Equal(b.data, flat.Sections[Data]) {
+		b.data = bytes.Clone(flat.Sections[Data])
+	}
+	data := b.data
+	for rows := flat.Sections[Objects]; len(rows) > 0; rows = rows[ObjectSize:] {
+		object := ObjectAt(rows)
+		size, position := int(object.Size), int(object.Position)
+		if size > len(data) {
+			return errors.New("a frame's raw objects are larger than its data")
+		}
+		raw := prop.Object{Type: b.library.Type(object.Type), Address: object.Address, Data: data[:size:size]}
+		data = data[size:]
+		switch {
+		case raw.Type == nil || object.Role > RoleCloth:
+		case object.Role == RoleOwned:
+			if frame.Owned == nil {
+				frame.Owned = make([]prop.Object, 0, len(rows)/ObjectSize)
+			}
+			frame.Owned = append(frame.Owned, raw)
+		case object.Role == RoleWorld:
+			frame.Raw = raw
+		case object.Role == RoleBody && position < len(frame.Bodies):
+			frame.Bodies[position].Raw = raw
+		case object.Role == RoleJoint && position < len(frame.Joints):
+			frame.Joints[position].Raw = raw
+		case object.Role == RoleCloth && position < len(frame.Cloths):
+			frame.Cloths[position].Raw = raw
+		default:
+			return errNoOwner
+		}
+	}
+	return nil
+}
+
+// slots holds definitions by number. One that comes again after a key frame
+// keeps its pointer, so that what was derived from it is kept too.
+type slots[T any] struct {
+	numbered []slot[T]
+	earlier  map[string]slot[T]
+	decoded  int // bytes in lists, over all that is numbered
+}
+
+type slot[T any] struct {
+	payload    string
+	definition *T
+	decoded    int
+}
+
+// maxDecoded bounds the memory of each kind of definition.
+const maxDecoded = 2 << 30
+
+func (s *slots[T]) at(number uint32) *T {
+	if int(number) >= len(s.numbered) {
+		return nil
+	}
+	return s.numbered[number].definition
+}
+
+func (s *slots[T]) forget() {
+	if len(s.numbered) == 0 {
+		return
+	}
+	s.earlier = map[string]slot[T]{}
+	for _, slot := range s.numbered {
+		if slot.definition != nil {
+			s.earlier[slot.payload] = slot
+		}
+	}
+	s.numbered, s.decoded = nil, 0
+}
+
+func (s *slots[T]) define(c *coder, number uint32, payload []byte, fields func(*coder, *T)) error {
+	if number >= maxDefinitions {
+		return fmt.Errorf("definitions are numbered below %d", maxDefinitions)
+	}
+	made, ok := s.earlier[string(payload)]
+	if !ok {
+		made = slot[T]{payload: string(payload), definition: new(T)}
+		if err := decode(c, payload, made.definition, fields); err != nil {
+			return err
+		}
+		made.decoded = c.allocated
+	}
+	s.numbered = append(s.numbered, make([]slot[T], max(0, int(number)+1-len(s.numbered)))...)
+	s.decoded += made.decoded - s.numbered[number].decoded
+	s.numbered[number] = made
+	if s.decoded > maxDecoded {
+		return errors.New("the definitions take over 2 GiB of memory")
+	}
+	return nil
+}

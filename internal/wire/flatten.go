@@ -1,0 +1,289 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// Flattener turns frames into flat ones, and into the records that must go before them.
+type Flattener struct {
+	emit  func(Record)
+	coder coder
+	flat  Flat
+	err   error
+
+	settings        *world.Settings
+	settingsPayload string
+	bodies          numbering[world.BodyDef]
+	joints          numbering[world.JointDef]
+	cloths          numbering[world.ClothDef]
+
+	meshes       map[*world.Mesh]uint32 // those met since the last key frame began
+	oldMeshes    map[*world.Mesh]uint32 // and before, while a key frame is made
+	meshByDigest map[[sha256.Size]byte]uint32
+	lastMesh     uint32
+
+	types     prop.Table
+	sentTypes int
+	rawTypes  map[*prop.Type]rawType
+
+	keyBytes, laterBytes int // of meshes and definitions, in the last key frame and since
+}
+
+type rawType struct {
+	number uint32
+	mask   prop.Mask
+}
+
+// NewFlattener makes a flattener that hands records to emit. A payload is valid only during that call.
+func NewFlattener(emit func(Record)) *Flattener {
+	f := &Flattener{emit: emit, meshByDigest: map[[sha256.Size]byte]uint32{}, rawTypes: map[*prop.Type]rawType{}}
+	f.coder.meshNumber = f.meshNumber
+	return f
+}
+
+// Stale reports whether so much has been defined that a key frame should clear it out.
+func (f *Flattener) Stale() bool { return f.laterBytes > f.keyBytes+16<<20 }
+
+// Types returns the types so far, by their number.
+func (f *Flattener) Types() []*prop.Type { return f.types.Types }
+
+// Meshes returns the meshes met since the last key frame began, by their number.
+func (f *Flattener) Meshes() map[uint32]*world.Mesh {
+	meshes := map[uint32]*world.Mesh{}
+	for mesh, number := range f.meshes {
+		meshes[number] = mesh
+	}
+	return meshes
+}
+
+// Flatten returns a flat frame that is valid until the next call. The first frame
+// must be a key frame. After an error the flattener is of no more use.
+func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
+	if len(frame.Bodies) > world.MaxBodies {
+		return nil, fmt.Errorf("a frame of %d bodies is over the limit of %d", len(frame.Bodies), world.MaxBodies)
+	}
+	if key {
+		f.beginKeyFrame()
+	}
+	f.flattenSettings(frame.Settings)
+	f.flat.Flags = (f.flat.Flags & wideFlags).widen(frame) |
+		Flags(bit(frame.Contacts != nil, uint32(contactsKnown))|bit(frame.Pairs != nil, uint32(pairsKnown)))
+
+	data := frame.FrameData
+	rest := details{FrameData: &data}
+	f.flattenRows(frame, &rest)
+	f.flattenStates(frame, &rest)
+	f.flattenRaw(frame)
+	var unknown []Record
+	data.Extra, unknown = SplitUnknownRecords(data.Extra)
+	for _, record := range unknown {
+		f.emit(record)
+	}
+	f.flat.Sections[Details] = append(f.flat.Sections[Details][:0], encode(&f.coder, &rest, (*coder).details)...)
+	if key {
+		f.endKeyFrame()
+	}
+	f.fail(f.coder.err)
+	f.fail(checkPayloadSize(len(f.flat.Sections[Data])))
+	return &f.flat, f.err
+}
+
+func (f *Flattener) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
+
+func (f *Flattener) define(kind Kind, number uint32, payload []byte) {
+	f.fail(checkPayloadSize(len(payload)))
+	f.laterBytes += HeaderSize + len(payload)
+	f.emit(Record{kind, number, payload})
+}
+
+func (f *Flattener) beginKeyFrame() {
+	f.emit(Record{Kind: Sync})
+	f.settings = nil
+	f.bodies = numbering[world.BodyDef]{kind: Body, fields: (*coder).body}
+	f.joints = numbering[world.JointDef]{kind: Joint, fields: (*coder).joint}
+	f.cloths = numbering[world.ClothDef]{kind: Cloth, fields: (*coder).cloth}
+	f.meshes, f.oldMeshes = map[*world.Mesh]uint32{}, f.meshes
+	f.flat.Flags, f.laterBytes = 0, 0
+}
+
+// endKeyFrame drops the meshes that the key frame didn't use.
+func (f *Flattener) endKeyFrame() {
+	used := f.Meshes()
+	for _, number := range slices.Sorted(maps.Values(f.meshByDigest)) {
+		if used[number] == nil {
+			f.emit(Record{Kind: Drop, Number: number})
+		}
+	}
+	maps.DeleteFunc(f.meshByDigest, func(_ [sha256.Size]byte, number uint32) bool { return used[number] == nil })
+	f.oldMeshes, f.keyBytes, f.laterBytes = nil, f.laterBytes, 0
+}
+
+func (f *Flattener) meshNumber(mesh *world.Mesh) uint32 {
+	if number, ok := f.meshes[mesh]; ok {
+		return number
+	}
+	number, ok := f.oldMeshes[mesh]
+	if !ok {
+		var own coder
+		payload := encode(&own, mesh, (*coder).meshFields)
+		f.fail(own.err)
+		digest := sha256.Sum256(payload)
+		if number, ok = f.meshByDigest[digest]; ok {
+			f.laterBytes += len(payload) // a twin is not sent, but is held on to
+		} else {
+			f.lastMesh++
+			number, f.meshByDigest[digest] = f.lastMesh, f.lastMesh
+			f.define(Mesh, number, payload)
+		}
+	}
+	f.meshes[mesh] = number
+	return number
+}
+
+func (f *Flattener) flattenSettings(settings *world.Settings) {
+	if settings == f.settings {
+		return
+	}
+	payload := encode(&f.coder, settings, (*coder).settings)
+	if f.settings == nil || string(payload) != f.settingsPayload {
+		f.define(Settings, 0, payload)
+	}
+	f.settings, f.settingsPayload = settings, string(payload)
+}
+
+func (f *Flattener) flattenRows(frame *world.Frame, rest *details) {
+	flags, sections := f.flat.Flags, &f.flat.Sections
+	size := flags.BodySize()
+	sections[Bodies] = Resize(sections[Bodies], size*len(frame.Bodies))
+	f.bodies.beginFrame()
+	for i := range frame.Bodies {
+		body := &frame.Bodies[i]
+		flags.putBody(sections[Bodies][i*size:][:size], body, f.bodies.next(f, body.BodyDef))
+		if len(body.Properties) > 0 {
+			rest.properties = append(rest.properties, bodyProperties{i, body.Properties})
+		}
+	}
+	size = flags.ContactSize()
+	sections[Contacts] = Resize(sections[Contacts], size*len(frame.Contacts))
+	for i := range frame.Contacts {
+		contact := &frame.Contacts[i]
+		flags.putContact(sections[Contacts][i*size:], contact)
+		if len(contact.Extra) > 0 {
+			rest.contactKeys = append(rest.contactKeys, contactKeys{i, contact.Extra})
+		}
+	}
+	sections[Pairs] = Resize(sections[Pairs], PairSize*len(frame.Pairs))
+	for i, pair := range frame.Pairs {
+		putPair(sections[Pairs][i*PairSize:], pair.A, pair.B)
+	}
+}
+
+func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
+	f.joints.beginFrame()
+	for _, joint := range frame.Joints {
+		rest.joints = append(rest.joints, jointState{joint, f.joints.next(f, joint.JointDef)})
+	}
+	f.cloths.beginFrame()
+	for _, cloth := range frame.Cloths {
+		f.fail(cloth.Validate())
+		rest.cloths = append(rest.cloths, clothState{cloth, f.cloths.next(f, cloth.ClothDef)})
+	}
+}
+
+func (f *Flattener) flattenRaw(frame *world.Frame) {
+	objects, data := f.flat.Sections[Objects][:0], f.flat.Sections[Data][:0]
+	add := func(raw *prop.Object, role Role, position int) {
+		if !raw.Captured() {
+			return
+		}
+		t, ok := f.rawTypes[raw.Type]
+		if !ok {
+			t = rawType{uint32(f.types.Add(raw.Type)), prop.MaskOf(raw.Type)}
+			f.rawTypes[raw.Type] = t
+		}
+		objects = Object{raw.Address, t.number, uint32(len(raw.Data)), role, uint32(position)}.append(objects)
+		data = t.mask.Append(data, raw.Data)
+	}
+	add(&frame.Raw, RoleWorld, 0)
+	for i := range frame.Bodies {
+		add(&frame.Bodies[i].Raw, RoleBody, i)
+	}
+	for i := range frame.Joints {
+		add(&frame.Joints[i].Raw, RoleJoint, i)
+	}
+	for i := range frame.Cloths {
+		add(&frame.Cloths[i].Raw, RoleCloth, i)
+	}
+	for i := range frame.Owned {
+		add(&frame.Owned[i], RoleOwned, 0)
+	}
+	f.flat.Sections[Objects], f.flat.Sections[Data] = objects, data
+
+	if f.sentTypes < len(f.types.Types) {
+		payload, err := f.types.Encode(f.sentTypes)
+		f.fail(err)
+		f.define(Types, uint32(f.sentTypes), payload)
+		f.sentTypes = len(f.types.Types)
+	}
+}
+
+// numbering gives equal definitions one number, and sends each once.
+type numbering[T any] struct {
+	kind      Kind
+	fields    func(*coder, *T)
+	byPayload map[string]uint32
+
+	last, current []numbered[T] // in the order of their frames
+	byPointer     map[*T]uint32 // last, once enough has moved to be worth a map
+	misses        int
+}
+
+type numbered[T any] struct {
+	definition *T
+	number     uint32
+}
+
+func (n *numbering[T]) beginFrame() {
+	n.last, n.current, n.byPointer, n.misses = n.current, n.last[:0], nil, 0
+}
+
+func (n *numbering[T]) next(f *Flattener, definition *T) uint32 {
+	number, ok := n.inLastFrame(definition)
+	if !ok {
+		payload := encode(&f.coder, definition, n.fields)
+		if number, ok = n.byPayload[string(payload)]; !ok {
+			if n.byPayload == nil {
+				n.byPayload = map[string]uint32{}
+			}
+			number = uint32(len(n.byPayload))
+			n.byPayload[string(payload)] = number
+			f.define(n.kind, number, payload)
+		}
+	}
+	n.current = append(n.current, numbered[T]{definition, number})
+	return number
+}
+
+func (n *numbering[T]) inLastFrame(definition *T) (uint32, bool) {
+	if i := len(n.current); i < len(n.last) && n.last[i].definition == definition {
+		return n.last[i].number, true
+	}
+	if n.misses++; n.byPointer == nil && n.misses > len(n.last)/16 {
+		n.byPointer = make(map[*T]uint32, len(n.last))
+		for _, entry := range n.last {
+			n.byPointer[entry.definition] = entry.number
+		}
+	}
+	number, ok := n.byPointer[definition]
+	return number, ok
+}

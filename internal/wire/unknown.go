@@ -1,0 +1,100 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/physbed/physbed/world"
+)
+
+// The keys under which what a later version wrote is carried through a copy.
+const (
+	unknownFieldsKey  = "unknownFields"
+	unknownRecordsKey = "unknownRecords"
+)
+
+func withBytes(extra world.Extra, key string, data []byte) world.Extra {
+	if len(data) == 0 {
+		return extra
+	}
+	text, _ := json.Marshal(data) // bytes always encode
+	return append(slices.Clip(extra), world.ExtraKey{Key: key, JSON: text})
+}
+
+// lastBytes undoes withBytes, or returns nil.
+func lastBytes(extra world.Extra, key string) (data []byte) {
+	if n := len(extra); n == 0 || extra[n-1].Key != key || json.Unmarshal(extra[n-1].JSON, &data) != nil {
+		return nil
+	}
+	return data
+}
+
+// WithUnknownRecords adds records, with their headers, to extra.
+func WithUnknownRecords(extra world.Extra, records []byte) world.Extra {
+	return withBytes(extra, unknownRecordsKey, records)
+}
+
+// SplitUnknownRecords undoes [WithUnknownRecords]. The key may have come from a
+// text file, so it stays a plain key unless it holds sound records of unknown kinds.
+func SplitUnknownRecords(extra world.Extra) (world.Extra, []Record) {
+	var records []Record
+	for in := bytes.NewReader(lastBytes(extra, unknownRecordsKey)); in.Len() > 0; {
+		record, err := ReadRecord(in, nil)
+		if err != nil || record.Kind.Known() {
+			return extra, nil
+		}
+		records = append(records, record)
+	}
+	if records == nil {
+		return extra, nil
+	}
+	return extra[:len(extra)-1], records
+}
+
+// extra codes a message's unknown keys and fields. It comes after all its other fields.
+func (c *coder) extra(extra *world.Extra) {
+	if c.decoding {
+		if len(c.keys) > 0 {
+			rest := c.buf
+			c.buf = c.keys
+			list(c, 0, (*[]world.ExtraKey)(extra), (*coder).extraKey)
+			c.buf = rest
+		}
+		*extra = withBytes(*extra, unknownFieldsKey, c.buf)
+		return
+	}
+	if len(*extra) == 0 {
+		return
+	}
+	keys := []world.ExtraKey(*extra)
+	if fields := lastBytes(*extra, unknownFieldsKey); len(fields) > 0 && allAbove(fields, c.highest) {
+		keys = keys[:len(keys)-1]
+		c.buf = append(c.buf, fields...)
+	}
+	first := &coder{}
+	list(first, 0, &keys, (*coder).extraKey)
+	c.buf = slices.Insert(c.buf, c.start, first.buf...)
+}
+
+func (c *coder) extraKey(key *world.ExtraKey) {
+	text(c, 1, &key.Key)
+	value := string(key.JSON)
+	text(c, 2, &value)
+	if c.decoding {
+		key.JSON = json.RawMessage(value)
+		c.require(json.Valid(key.JSON), "an unknown key's value is not JSON")
+	}
+}
+
+// allAbove reports whether data is whole fields whose tags are above highest.
+func allAbove(data []byte, highest byte) bool {
+	for len(data) > 0 {
+		_, rest, ok := splitField(data)
+		if !ok || data[0] <= highest {
+			return false
+		}
+		data = rest
+	}
+	return true
+}

@@ -1,0 +1,98 @@
+package chunk
+
+import "slices"
+
+const (
+	sampleCount = 32
+	// A program is searched for again each time the rows seen have doubled, up to this many.
+	searchInterval = 100_000
+)
+
+// learner keeps one class's program fit for its rows.
+type learner struct {
+	differs []bool // for each 4 bytes: they have differed since the last search
+	covered []bool // the program codes them
+	missing bool   // something differs that is not covered
+
+	samples    [][]byte // scratch areas with a row and its old row
+	nextSample int
+
+	seen, sinceSearch int // rows
+	patched           bool
+}
+
+func (l *learner) note(words []int, stride int) {
+	if l.differs == nil {
+		l.differs, l.covered = make([]bool, stride/4), make([]bool, stride/4)
+	}
+	for _, word := range words {
+		l.differs[word] = true
+		l.missing = l.missing || !l.covered[word]
+	}
+}
+
+// revise makes the program cover this frame's rows, and reports whether it changed.
+func (l *learner) revise(t *tableEncoder, class int) bool {
+	members, p := t.members[class], &t.programs[class]
+	l.sinceSearch += len(members)
+	interval := min(l.seen, searchInterval)
+	if l.patched || l.missing {
+		interval /= 16
+	}
+	due := l.sinceSearch >= interval
+	if due || len(members) < sampleCount {
+		l.sample(t, members)
+	}
+	switch {
+	case due:
+		p.steps = search(l.samples, t.stride, l.columns(t, l.differs))
+		clear(l.differs)
+		l.seen, l.sinceSearch, l.patched = l.seen+l.sinceSearch, 0, false
+	case l.missing:
+		uncovered := make([]bool, len(l.differs))
+		for word := range uncovered {
+			uncovered[word] = l.differs[word] && !l.covered[word]
+		}
+		p.steps, l.patched = slices.Concat(l.columns(t, uncovered), p.steps), true
+	default:
+		return false
+	}
+	clear(l.covered)
+	for _, s := range p.steps {
+		if s.codes() {
+			l.covered[s.out/4], l.covered[(s.out+s.width-1)/4] = true, true
+		}
+	}
+	l.missing = false
+	return true
+}
+
+// columns returns a step for each column with a marked word, which predicts no change.
+func (l *learner) columns(t *tableEncoder, marked []bool) (steps []step) {
+	for at := 0; at < t.stride; {
+		width := 4
+		if t.doubles[at/4] && at+8 <= t.stride {
+			width = 8
+		}
+		if marked[at/4] || marked[(at+width-1)/4] {
+			steps = append(steps, step{op: opCopy, width: width, out: at, a: t.stride + at})
+		}
+		at += width
+	}
+	return steps
+}
+
+func (l *learner) sample(t *tableEncoder, members []int) {
+	count := min(len(members), sampleCount)
+	for n := range count {
+		if len(l.samples) < sampleCount {
+			l.samples = append(l.samples, make([]byte, scratchSize(t.stride)))
+		}
+		// Even steps would fall into step with a scene whose shapes take turns.
+		from, to := n*len(members)/count, (n+1)*len(members)/count
+		i, scratch := members[from+(n*n+n/2+l.sinceSearch)%(to-from)], l.samples[l.nextSample]
+		t.start(scratch, i, t.matches[i])
+		copy(scratch, t.row(i))
+		l.nextSample = (l.nextSample + 1) % sampleCount
+	}
+}
