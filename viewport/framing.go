@@ -15,7 +15,7 @@ const (
 	strayFactor = 30
 	// sceneryFactor is how many times the action's size static scenery may be and still be framed.
 	sceneryFactor = 1.6
-	framePadding  = 1.15
+	framePadding  = 1.2
 )
 
 // FirstCamera frames what is interesting in a frame, which may be nil.
@@ -25,6 +25,16 @@ func FirstCamera(frame *world.Frame, size image.Point) Camera {
 	}
 	view := View{Frame: frame, Camera: defaultCamera(frame.Settings), Size: size}
 	return view.Framing(nil)
+}
+
+// ClipCamera frames what is interesting in any of some frames, such as a few
+// from a range that is to be animated. There must be at least one.
+func ClipCamera(frames []*world.Frame, size image.Point) Camera {
+	var boxes []world.Bounds
+	for _, frame := range frames {
+		boxes = append(boxes, (&View{Frame: frame}).interesting()...)
+	}
+	return defaultCamera(frames[0].Settings).fit(crowd(boxes), size, framePadding)
 }
 
 // Framing returns the view's camera moved to fit the objects. With none that has
@@ -180,7 +190,7 @@ func union(boxes []world.Bounds) world.Bounds {
 	return all
 }
 
-// fit keeps the camera's direction, and backs off until every box is in the picture.
+// fit keeps the camera's direction, and finds the nearest eye that has every box in the picture.
 func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Camera {
 	all := union(boxes)
 	if !all.Finite() || !world.Finite(all.Center()) {
@@ -190,24 +200,41 @@ func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Cam
 	right, up, forward := c.Axes()
 	tanY := math.Tan(c.FovY/2) / padding
 	tanX := tanY * float64(max(size.X, 1)) / float64(max(size.Y, 1))
-	distance := 0.0
-	for _, box := range boxes {
-		for i := range 8 {
-			corner := box.Corner(i).Sub(c.Target)
-			needed := max(math.Abs(corner.Dot(right))/tanX, math.Abs(corner.Dot(up))/tanY)
-			if !c.Flat {
-				needed -= corner.Dot(forward)
-			}
-			distance = max(distance, needed)
+	distance, typicalSize := 0.0, 0.0
+	var shift world.Vec3
+	for _, side := range []struct {
+		axis world.Vec3
+		tan  float64
+	}{{right, tanX}, {up, tanY}} {
+		// Slide each of two opposite sides of the view in, until it touches a box.
+		lean := forward.Mul(side.tan)
+		if c.Flat {
+			lean = world.Vec3{}
 		}
+		high, low := support(boxes, c.Target, side.axis.Sub(lean)), support(boxes, c.Target, side.axis.Mul(-1).Sub(lean))
+		distance, shift = max(distance, (high+low)/2/side.tan), shift.Add(side.axis.Mul((high-low)/2))
 	}
-	if distance > 0 {
-		// A lone body that fills the picture tells nothing of where it is.
-		roomy := 0.0
-		for _, box := range boxes {
-			roomy += box.Size().Len() / float64(len(boxes))
-		}
-		c.Distance = clampDistance(max(distance, 2.4*roomy))
+	for _, box := range boxes {
+		typicalSize += box.Size().Len() / float64(len(boxes))
+	}
+	// A lone body that fills the picture tells nothing of where it is.
+	if roomy := 2.4 * typicalSize; distance < roomy {
+		c.Distance = clampDistance(roomy)
+	} else if distance > 0 {
+		c.Distance, c.Target = clampDistance(distance), c.Target.Add(shift)
 	}
 	return c
+}
+
+// support is how far the boxes reach from a point along a direction.
+func support(boxes []world.Bounds, from, direction world.Vec3) float64 {
+	farthest := math.Inf(-1)
+	for _, box := range boxes {
+		reach := 0.0
+		for axis, share := range direction {
+			reach += max(share*(box.Min[axis]-from[axis]), share*(box.Max[axis]-from[axis]))
+		}
+		farthest = max(farthest, reach)
+	}
+	return farthest
 }

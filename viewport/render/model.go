@@ -124,7 +124,11 @@ func (l *library) withMargin(shape *world.Shape, pivot world.Vec3) *model {
 		key.radius, key.halfHeight = shape.Radius, shape.HalfHeight
 	}
 	return l.find(key, shape.LocalBounds, func(_ world.Vec3, segments int) *geometry {
-		return uploadMould(mould.Convex(geom.Tessellate(shape, segments), world.Scaled(pivot, shape.Scale)))
+		m := mould.Convex(geom.Tessellate(shape, segments), world.Scaled(pivot, shape.Scale))
+		if shape.Type == world.Cone {
+			m.EdgeStrength[3] = 0 // it is round
+		}
+		return uploadMould(m)
 	})
 }
 

@@ -62,13 +62,14 @@ const (
 func New(frame *world.Frame, mode viewport.ColorMode, theme *Theme) *Coloring {
 	c := &Coloring{mode: mode, legend: Legend{Title: mode.String()}, kinds: [kindCount]Swatch{
 		awake: {Hex(0xf5a433), "Awake"}, asleep: {Hex(0x5aa9e6), "Asleep"}, kinematic: {Hex(0x1fb890), "Kinematic"},
-		static: {theme.Static, "Static"}, sensor: {Hex(0xf0e442), "Sensor"}, disabled: {Hex(0xb9a9a0), "Disabled"},
+		static: {theme.Static, "Static"}, sensor: {theme.Sensor, "Sensor"}, disabled: {Hex(0xb9a9a0), "Disabled"},
 		cloth: {Cloth, "Cloth"}, unknown: {Hex(0xd9cfc4), "Unknown"},
 	}}
 	switch mode {
 	case viewport.ByGroup:
 		c.surveyGroups(frame)
 	case viewport.ByMass:
+		c.kinds[kinematic].Color = Hex(0xc98a6b) // its own colour is on the ramp
 		c.surveyMasses(frame)
 	case viewport.BySpeed: // a fixed range, so that a colour keeps its meaning from frame to frame
 		c.legend.Title += ", " + frame.Settings.LengthUnit() + "/s"
@@ -113,7 +114,7 @@ func (c *Coloring) opaque(body *world.Body, shape *world.Shape) Color {
 		return c.groups[shape.Group]
 	case c.mode == viewport.ByMotion && body.Disabled:
 		return c.use(disabled)
-	case c.mode == viewport.ByMotion && shape.Sensor:
+	case shape.Sensor && (c.mode == viewport.ByMotion || body.Motion != world.Dynamic):
 		return c.use(sensor)
 	case body.Motion == world.Static:
 		return c.use(static)
