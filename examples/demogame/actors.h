@@ -20,6 +20,7 @@ public:
         ghost->setWorldTransform(at(centre.x() - radius, 0.95f, centre.z()));
         controller = stage.own(new btKinematicCharacterController(ghost, capsule, 0.35f, {0, 1, 0}));
         controller->setGravity(stage.world.getGravity());
+        controller->setUseGhostSweepTest(false);  // the SDK can see the world's sweeps, and not a ghost's
         // The controller turns its ghost to match its up axis, which would lay the capsule flat.
         ghost->getWorldTransform().setRotation(btQuaternion::getIdentity());
         stage.world.addCollisionObject(ghost, btBroadphaseProxy::CharacterFilter,
@@ -37,6 +38,11 @@ public:
         const btVector3 below = position - btVector3(0, 1.5f, 0);
         btCollisionWorld::ClosestRayResultCallback ground(position, below);
         ground.m_collisionFilterMask = btBroadphaseProxy::StaticFilter;
+#ifdef DEMOGAME_SDK
+        const physbed::Tag tag("footstep");
+        stage.world.stream().camera({physbed::bullet::toVec3(position + btVector3(0, 2.5f, 0) - heading.normalized() * 4),
+                                     physbed::bullet::toVec3(position)});
+#endif
         stage.world.rayTest(position, below, ground);
     }
 
@@ -54,18 +60,18 @@ public:
     static constexpr int links = 7;
     static constexpr int bodies = links + 2;
 
-    explicit Chain(Stage& stage) : stage(stage) {
+    explicit Chain(Stage& stage) {
         constexpr btScalar height = 4, halfLink = 0.2f, ballRadius = 0.38f;
         auto* gantry = stage.own(new btCompoundShape());
         gantry->addChildShape(at(0, height + 0.1f, 0), stage.box(0.12f, 0.1f, 1.75f));
         for (const btScalar side : {-1.5f, 1.5f}) gantry->addChildShape(at(0, height / 2, side), stage.box(0.1f, height / 2, 0.1f));
-        btRigidBody* above = stage.add("gantry", gantry, at(2.2f, 0, -3.4f));
+        RigidBody* above = stage.add("gantry", gantry, at(2.2f, 0, -3.4f));
 
         btTransform pivot = at(2.2f, height, -3.4f, aboutZ(-0.7f));
         btBoxShape* shapes[] = {stage.box(0.05f, halfLink, 0.1f), stage.box(0.1f, halfLink, 0.05f)};
         for (int i = 0; i <= links; i++) {
             const std::string number = std::to_string(i + 1);
-            btRigidBody* body = i < links ? stage.add("link " + number, shapes[i % 2], pivot * at(0, -halfLink, 0), 6)
+            RigidBody* body = i < links ? stage.add("link " + number, shapes[i % 2], pivot * at(0, -halfLink, 0), 6)
                                           : stage.add("wrecking ball", stage.own(new btSphereShape(ballRadius)),
                                                       pivot * at(0, -ballRadius, 0), 24);
             body->setActivationState(DISABLE_DEACTIVATION);
@@ -81,12 +87,11 @@ public:
     void act(long) override {
         const btVector3 velocity = ball->getLinearVelocity();
         const bool low = ball->getWorldTransform().getOrigin().y() < 0.9f;
-        if (low && velocity.length() < 3.8f) stage.push(ball, {velocity.x() < 0 ? -2.5f : 2.5f, 0, 0});
+        if (low && velocity.length() < 3.8f) ball->applyCentralImpulse({velocity.x() < 0 ? -2.5f : 2.5f, 0, 0});
     }
 
 private:
-    Stage& stage;
-    btRigidBody* ball;
+    RigidBody* ball;
 };
 
 // A pyramid that a ball bowls over, and that is then stacked again.
@@ -111,7 +116,10 @@ public:
 
     void act(long step) override {
         const long moment = step % (12 * stepsPerSecond);
-        if (moment == 4 * stepsPerSecond) stage.push(ball, btVector3(0, 3.8f, -7) * ball->getMass());
+        if (moment == 4 * stepsPerSecond) {
+            ball->activate();
+            ball->applyCentralImpulse(btVector3(0, 3.8f, -7) * ball->getMass());
+        }
         if (moment != 0 || step == 0) return;
         for (const auto& [crate, pose] : crates) stage.place(crate, pose);
         stage.place(ball, ballStart);
@@ -120,8 +128,8 @@ public:
 private:
     const btTransform ballStart = at(-2.8f, 0.3f, 5.2f);
     Stage& stage;
-    std::vector<std::pair<btRigidBody*, btTransform>> crates;
-    btRigidBody* ball;
+    std::vector<std::pair<RigidBody*, btTransform>> crates;
+    RigidBody* ball;
 };
 
 // Cloth on a pole, in a gusty wind.
@@ -165,7 +173,7 @@ private:
 class Props : public Actor {
 public:
     // One of the bodies is the plain.
-    Props(Stage& stage, int bodies, bool neverSleep) : stage(stage) {
+    Props(Stage& stage, int bodies, bool neverSleep) {
         constexpr btScalar half = 0.3f, spacing = 1.25f, level = groundLevel - 0.05f;
         btCollisionShape* shapes[] = {stage.box(half, half, half), stage.own(new btSphereShape(half)), stage.cylinder(0.25f, half),
                                       stage.own(new btCapsuleShapeX(half, 0.3f))};
@@ -175,7 +183,7 @@ public:
             for (int i = 0; i < 8 * ring && count < bodies - 1; i++, count++) {
                 const btVector3 side(btScalar(i % (2 * ring) - ring) * spacing, level + half, btScalar(ring) * spacing);
                 const btTransform pose(btQuaternion::getIdentity(), quatRotate(aboutY(SIMD_HALF_PI * btScalar(i / (2 * ring))), side));
-                btRigidBody* prop = stage.add(kinds[count % 4] + std::to_string(count + 1), shapes[count % 4], pose, 5);
+                RigidBody* prop = stage.add(kinds[count % 4] + std::to_string(count + 1), shapes[count % 4], pose, 5);
                 prop->setDamping(0.05f, 0.8f);
                 if (neverSleep) prop->setActivationState(DISABLE_DEACTIVATION);
                 props.push_back(prop);
@@ -187,10 +195,12 @@ public:
 
     void act(long step) override {
         constexpr size_t period = 10 * stepsPerSecond;
-        for (size_t i = size_t(step) % period; i < props.size(); i += period) stage.push(props[i], {0, 18, 0});
+        for (size_t i = size_t(step) % period; i < props.size(); i += period) {
+            props[i]->activate();
+            props[i]->applyCentralImpulse({0, 18, 0});
+        }
     }
 
 private:
-    Stage& stage;
-    std::vector<btRigidBody*> props;
+    std::vector<RigidBody*> props;
 };

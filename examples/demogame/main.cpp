@@ -1,6 +1,8 @@
 // A small Bullet game with no graphics, for physbed to look at.
 //
 //   g++ -std=c++17 -O2 examples/demogame/*.cpp $(pkg-config --cflags --libs bullet) -o demogame
+//
+// That has nothing of physbed in it. Add -DDEMOGAME_SDK -Isdk -pthread for a game that streams.
 
 #include "actors.h"
 #include "ragdoll.h"
@@ -20,14 +22,21 @@ const char usage[] = R"(usage: demogame [options]
   --fast       don't keep to 60 steps a second
   --print      after each step, print a line: the step's number, then each body's position
                and velocity, exactly, as hexadecimal floats
-  --wait       take no step until a line arrives on standard input
-It prints "ready" once the scene is built.
+  --wait       wait for a line on standard input before the first step, and after the last
+When built with the SDK:
+  --stream TO  stream to tcp://127.0.0.1:7420, shm:NAME or a file; may be repeated
+  --viewers N  take no step until N viewers are there; a file is one
+  --no-raw     leave out raw fields
+It prints "ready" once the scene is built, and then the address of each stream.
 )";
 
 struct Options {
     int bodies = 0;  // zero is the whole scene and no props
     long frames = LONG_MAX;
     bool awake = false, fast = false, print = false, wait = false;
+    std::vector<std::string> streams;
+    size_t viewers = 0;
+    bool raw = true;
 };
 
 [[noreturn]] void refuse(const std::string& reason) {
@@ -54,6 +63,11 @@ Options parseOptions(char** argument) {
         else if (option == "--fast") options.fast = true;
         else if (option == "--print") options.print = true;
         else if (option == "--wait") options.wait = true;
+#ifdef DEMOGAME_SDK
+        else if (option == "--stream" && argument[1]) options.streams.push_back(*++argument);
+        else if (option == "--viewers") options.viewers = size_t(parseCount(option, *++argument, 0, 16));
+        else if (option == "--no-raw") options.raw = false;
+#endif
         else if (option == "--help") std::fputs(usage, stdout), std::exit(0);
         else refuse("unknown option " + option);
     }
@@ -91,14 +105,43 @@ void printState(const World& world, long step) {
     std::fflush(stdout);
 }
 
+#ifdef DEMOGAME_SDK
+std::unique_ptr<Stage> makeStage(const Options& options) {
+    Stage::sdkOptions.name = "demogame";
+    Stage::sdkOptions.address = "";
+    Stage::sdkOptions.rawFields = options.raw;
+    Stage::sdkOptions.allowSnooping = true;
+    return std::make_unique<Stage>();
+}
+
+void announce(Stage& stage, const Options& options) {
+    physbed::Stream& stream = stage.world.stream();
+    std::string addresses;
+    for (const std::string& address : options.streams) {
+        if (!stream.open(address)) std::exit(1);
+        addresses.append(stream.address()).append("\n");
+    }
+    std::printf("ready\n%s", addresses.c_str());
+    std::fflush(stdout);
+    while (stream.viewers() < options.viewers) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    stream.log("level loaded");
+}
+#else
+std::unique_ptr<Stage> makeStage(const Options&) { return std::make_unique<Stage>(); }
+
+void announce(Stage&, const Options&) {
+    std::puts("ready");
+    std::fflush(stdout);
+}
+#endif
+
 }  // namespace
 
 int main(int, char** argv) {
     const Options options = parseOptions(argv);
-    const auto stage = std::make_unique<Stage>();
+    const auto stage = makeStage(options);
     const std::vector<Actor*> actors = buildScene(*stage, options);
-    std::puts("ready");
-    std::fflush(stdout);
+    announce(*stage, options);
     if (options.wait) std::getchar();
 
     using Clock = std::chrono::steady_clock;
@@ -112,4 +155,5 @@ int main(int, char** argv) {
         due = std::max(due + std::chrono::nanoseconds(1000000000 / stepsPerSecond), Clock::now());
         std::this_thread::sleep_until(due);
     }
+    if (options.wait) std::getchar();
 }

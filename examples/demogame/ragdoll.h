@@ -8,17 +8,17 @@ public:
     static constexpr int bodies = 11;
 
     Ragdoll(Stage& stage, std::string label, const btTransform& start) : stage(stage), label(std::move(label)), start(start) {
-        btRigidBody* pelvis = limb("pelvis", new btCapsuleShapeX(0.13f, 0.12f), at(0, 1, 0), 10);
-        btRigidBody* chest = limb("chest", new btBoxShape({0.19f, 0.2f, 0.11f}), at(0, 1.34f, 0), 16);
-        btRigidBody* head = limb("head", new btSphereShape(0.125f), at(0, 1.69f, 0), 5);
+        RigidBody* pelvis = limb("pelvis", new btCapsuleShapeX(0.13f, 0.12f), at(0, 1, 0), 10);
+        RigidBody* chest = limb("chest", new btBoxShape({0.19f, 0.2f, 0.11f}), at(0, 1.34f, 0), 16);
+        RigidBody* head = limb("head", new btSphereShape(0.125f), at(0, 1.69f, 0), 5);
         hinge("waist", pelvis, chest, {0, 1.13f, 0}, -0.5f, 0.5f);
         socket("neck", chest, head, {0, 1.56f, 0}, 0.5f);
         for (const btScalar side : {-1, 1}) {
             const std::string which = side < 0 ? "right " : "left ";
-            btRigidBody* thigh = limb(which + "thigh", new btCapsuleShape(0.08f, 0.28f), at(side * 0.11f, 0.7f, 0), 8);
-            btRigidBody* shin = limb(which + "shin", new btCapsuleShape(0.065f, 0.34f), at(side * 0.11f, 0.25f, 0), 5);
-            btRigidBody* arm = limb(which + "arm", new btCapsuleShape(0.06f, 0.2f), at(side * 0.27f, 1.37f, 0), 4);
-            btRigidBody* forearm = limb(which + "forearm", new btCapsuleShape(0.055f, 0.24f), at(side * 0.27f, 1.05f, 0), 3);
+            RigidBody* thigh = limb(which + "thigh", new btCapsuleShape(0.08f, 0.28f), at(side * 0.11f, 0.7f, 0), 8);
+            RigidBody* shin = limb(which + "shin", new btCapsuleShape(0.065f, 0.34f), at(side * 0.11f, 0.25f, 0), 5);
+            RigidBody* arm = limb(which + "arm", new btCapsuleShape(0.06f, 0.2f), at(side * 0.27f, 1.37f, 0), 4);
+            RigidBody* forearm = limb(which + "forearm", new btCapsuleShape(0.055f, 0.24f), at(side * 0.27f, 1.05f, 0), 3);
             socket(which + "hip", pelvis, thigh, {side * 0.11f, 0.9f, 0}, 0.9f);
             hinge(which + "knee", thigh, shin, {side * 0.11f, 0.48f, 0}, -2, 0);
             socket(which + "shoulder", chest, arm, {side * 0.27f, 1.49f, 0}, 1.5f);
@@ -30,13 +30,13 @@ public:
         for (const auto& [body, pose] : limbs) {
             stage.place(body, pose);
             // The higher a limb, the harder it is pushed, so that the doll topples.
-            stage.push(body, velocity * (pose.getOrigin() - start.getOrigin()).y() * body->getMass());
+            body->applyCentralImpulse(velocity * (pose.getOrigin() - start.getOrigin()).y() * body->getMass());
         }
     }
 
 private:
-    btRigidBody* limb(const std::string& part, btCollisionShape* shape, const btTransform& pose, btScalar mass) {
-        btRigidBody* body = stage.add(label + " " + part, stage.own(shape), start * pose, mass);
+    RigidBody* limb(const std::string& part, btCollisionShape* shape, const btTransform& pose, btScalar mass) {
+        RigidBody* body = stage.add(label + " " + part, stage.own(shape), start * pose, mass);
         body->setDamping(0.05f, 0.85f);
         body->setSleepingThresholds(0.8f, 2.5f);
         body->setFriction(0.5f);
@@ -44,16 +44,16 @@ private:
         return body;
     }
 
-    btTransform frameIn(const btRigidBody* body, const btTransform& pose) const {
+    btTransform frameIn(const RigidBody* body, const btTransform& pose) const {
         return body->getWorldTransform().inverseTimes(start * pose);
     }
 
-    void hinge(const std::string& part, btRigidBody* a, btRigidBody* b, const btVector3& pivot, btScalar low, btScalar high) {
+    void hinge(const std::string& part, RigidBody* a, RigidBody* b, const btVector3& pivot, btScalar low, btScalar high) {
         const btTransform pose(aboutY(SIMD_HALF_PI), pivot);
         stage.join(label + " " + part, new btHingeConstraint(*a, *b, frameIn(a, pose), frameIn(b, pose)))->setLimit(low, high);
     }
 
-    void socket(const std::string& part, btRigidBody* a, btRigidBody* b, const btVector3& pivot, btScalar swing) {
+    void socket(const std::string& part, RigidBody* a, RigidBody* b, const btVector3& pivot, btScalar swing) {
         const btTransform pose(aboutZ(SIMD_HALF_PI), pivot);
         stage.join(label + " " + part, new btConeTwistConstraint(*a, *b, frameIn(a, pose), frameIn(b, pose)))
             ->setLimit(swing, swing, 0.4f);
@@ -62,7 +62,7 @@ private:
     Stage& stage;
     std::string label;
     btTransform start;
-    std::vector<std::pair<btRigidBody*, btTransform>> limbs;
+    std::vector<std::pair<RigidBody*, btTransform>> limbs;
 };
 
 class Stairs : public Actor {

@@ -72,7 +72,7 @@ inline void addLamp(Stage& stage) {
     btTransform principal;
     btVector3 inertia;
     shape->calculatePrincipalAxisTransform(masses, principal, inertia);
-    btRigidBody* lamp = stage.add("lamp", shape, at(-5.3f, moment / mass, 5.3f), mass);
+    RigidBody* lamp = stage.add("lamp", shape, at(-5.3f, moment / mass, 5.3f), mass);
     lamp->setMassProps(mass, inertia);
     lamp->updateInertiaTensor();
 }

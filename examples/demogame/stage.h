@@ -11,8 +11,16 @@
 #include <utility>
 #include <vector>
 
+#ifdef DEMOGAME_SDK
+#include <physbed_bullet.h>
+using World = physbed::BulletWorld<btSoftRigidDynamicsWorld>;
+using Broadphase = physbed::BulletBroadphase<btDbvtBroadphase>;
+using RigidBody = physbed::BulletBody;
+#else
 using World = btSoftRigidDynamicsWorld;
 using Broadphase = btDbvtBroadphase;
+using RigidBody = btRigidBody;
+#endif
 
 constexpr int stepsPerSecond = 60;
 constexpr btScalar stepSeconds = btScalar(1) / stepsPerSecond;
@@ -35,7 +43,20 @@ class Stage {
     btSequentialImpulseConstraintSolver solver;
 
 public:
+#ifdef DEMOGAME_SDK
+    static inline physbed::BulletOptions sdkOptions;
+    World world{sdkOptions, &dispatcher, &broadphase, &solver, &configuration};
+
+    template <class T>
+    void name(const T* object, const std::string& label) {
+        world.name(object, label);
+    }
+#else
     World world{&dispatcher, &broadphase, &solver, &configuration};
+
+    // Bullet keeps no names.
+    void name(const void*, const std::string&) {}
+#endif
 
     Stage() {
         world.setGravity({0, btScalar(-9.81), 0});
@@ -56,12 +77,12 @@ public:
     }
 
     // A mass of zero makes the body static.
-    btRigidBody* add(const std::string& label, btCollisionShape* shape, const btTransform& pose, btScalar mass = 0) {
+    RigidBody* add(const std::string& label, btCollisionShape* shape, const btTransform& pose, btScalar mass = 0) {
         btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
         if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
         info.m_startWorldTransform = pose;
         info.m_friction = btScalar(0.7);
-        auto* body = own(new btRigidBody(info));
+        auto* body = own(new RigidBody(info));
         world.addRigidBody(body);
         name(body, label);
         return body;
@@ -74,21 +95,13 @@ public:
         return joint;
     }
 
-    // Bullet keeps no names.
-    void name(const void*, const std::string&) {}
-
     // Puts a body back, at rest.
-    void place(btRigidBody* body, const btTransform& pose) {
+    void place(RigidBody* body, const btTransform& pose) {
         body->setLinearVelocity({0, 0, 0});
         body->setAngularVelocity({0, 0, 0});
         body->setCenterOfMassTransform(pose);
         body->activate();
         world.getPairCache()->cleanProxyFromPairs(body->getBroadphaseHandle(), &dispatcher);
-    }
-
-    void push(btRigidBody* body, const btVector3& impulse) {
-        body->activate();
-        body->applyCentralImpulse(impulse);
     }
 };
 

@@ -141,6 +141,10 @@ const RawType* buildType() {
     if constexpr (std::is_array_v<T>) {
         type->element = &rawType<std::remove_extent_t<T>>();
         type->length = std::extent_v<T>;
+    } else if constexpr (std::is_pointer_v<T>) {
+        // What any other pointer points at is known by the object that is captured there.
+        using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
+        if constexpr (std::is_arithmetic_v<Target> || std::is_pointer_v<Target>) type->element = &rawType<Target>();
     } else if constexpr (Listed<T>::names != nullptr) {
         listFields<T>(*type);
     }

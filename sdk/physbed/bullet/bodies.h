@@ -1,0 +1,152 @@
+// Bullet's collision objects and soft bodies as ours.
+#pragma once
+
+#include "registry.h"
+
+namespace physbed::bullet {
+
+inline const btSoftBody* asCloth(const btCollisionObject& object) {
+    return object.getInternalType() == btCollisionObject::CO_SOFT_BODY ? static_cast<const btSoftBody*>(&object) : nullptr;
+}
+
+inline const btMultiBodyLinkCollider* asLink(const btCollisionObject& object) {
+    const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(&object);
+    return link && link->m_multiBody ? link : nullptr;
+}
+
+inline double massOf(const btMultiBodyLinkCollider& link) {
+    return link.m_link < 0 ? link.m_multiBody->getBaseMass() : link.m_multiBody->getLinkMass(link.m_link);
+}
+
+inline const btVector3& inertiaOf(const btMultiBodyLinkCollider& link) {
+    return link.m_link < 0 ? link.m_multiBody->getBaseInertia() : link.m_multiBody->getLinkInertia(link.m_link);
+}
+
+// Covers all that describeBody reads. Bullet's own revision number misses some setters, and the filter.
+inline std::uint64_t digestOf(const btCollisionObject& object) {
+    const int state = object.getActivationState();
+    const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
+    const ObjectList& ignored = ignoredBy(object);
+    using Ints = std::array<int, 4>;
+    using Scalars = std::array<btScalar, 4>;
+    Digest digest;
+    digest.add(Ints{object.getCollisionFlags(), state < DISABLE_DEACTIVATION ? 0 : state, proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask},
+               Scalars{object.getFriction(), object.getRestitution(), object.getRollingFriction(), object.getSpinningFriction()},
+               object.getCcdMotionThreshold());
+    for (int i = 0; i < ignored.size(); i++) digest.add(ignored[i]);
+    if (const btRigidBody* body = btRigidBody::upcast(&object)) {
+        digest.add(body->getInvMass(), body->getLinearFactor(), body->getGravity(), body->getInvInertiaDiagLocal(), body->getAngularFactor(),
+                   Scalars{body->getLinearDamping(), body->getAngularDamping(), body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold()});
+    } else if (const auto* link = asLink(object)) {
+        digest.add(massOf(*link), inertiaOf(*link));
+    }
+    return digest.sum;
+}
+
+inline void describeRigidBody(Body& into, const btRigidBody& body, const btVector3& worldGravity) {
+    const auto inverse = [](double v) { return v == 0 ? 0 : 1 / v; };
+    const btVector3& inverseInertia = body.getInvInertiaDiagLocal();
+    const bool unpushable = body.getInvMass() == 0 && into.motion == Motion::dynamic;
+    into.mass = unpushable ? HUGE_VAL : inverse(body.getInvMass());
+    into.inertia = {inverse(inverseInertia.x()), inverse(inverseInertia.y()), inverse(inverseInertia.z())};
+    into.centerOfMass = Vec3{};
+    into.linearDamping = body.getLinearDamping();
+    into.angularDamping = body.getAngularDamping();
+    into.linearFactor = toVec3(body.getLinearFactor());
+    into.angularFactor = toVec3(body.getAngularFactor());
+    into.sleepLinearSpeed = body.getLinearSleepingThreshold();
+    into.sleepAngularSpeed = body.getAngularSleepingThreshold();
+    const Vec3 gravity = toVec3(body.getGravity());
+    if (into.motion == Motion::dynamic && !detail::sameBits(gravity, toVec3(worldGravity))) into.gravity = gravity;
+}
+
+inline bool jointed(const btCollisionObject& object, const btCollisionObject* other) {
+    const btRigidBody* body = btRigidBody::upcast(&object);
+    for (int i = 0; body && i < jointsOf(*body).size(); i++) {
+        const btTypedConstraint& joint = *jointsOf(*body)[i];
+        if (&joint.getRigidBodyA() == other || &joint.getRigidBodyB() == other) return true;
+    }
+    return false;
+}
+
+// into has its shapes already. idOf must not follow its pointer: Bullet keeps those of objects that are gone.
+template <class IdOf>
+void describeBody(Body& into, const btCollisionObject& object, const btVector3& worldGravity, IdOf idOf) {
+    // Kinematic wins, since a mass of zero sets the static bit too.
+    into.motion = object.isKinematicObject() ? Motion::kinematic : object.isStaticObject() ? Motion::fixed : Motion::dynamic;
+    into.disabled = object.getActivationState() == DISABLE_SIMULATION;
+    into.neverSleep = object.getActivationState() == DISABLE_DEACTIVATION;
+    into.ccd = object.getCcdMotionThreshold() > 0;
+    if (const btRigidBody* body = btRigidBody::upcast(&object)) {
+        describeRigidBody(into, *body, worldGravity);
+    } else if (const auto* link = asLink(object)) {
+        into.mass = massOf(*link);
+        into.inertia = toVec3(inertiaOf(*link));
+        into.centerOfMass = Vec3{};
+    } else if (into.motion == Motion::dynamic) {
+        into.motion = Motion::kinematic;  // nothing but the game moves a ghost
+    }
+    for (Shape& shape : into.shapes) {
+        shape.sensor = !object.hasContactResponse();
+        shape.group = std::uint32_t(object.getBroadphaseHandle()->m_collisionFilterGroup);
+        shape.mask = std::uint32_t(object.getBroadphaseHandle()->m_collisionFilterMask);
+        shape.friction = object.getFriction();
+        shape.rollingFriction = object.getRollingFriction();
+        shape.spinningFriction = object.getSpinningFriction();
+        shape.restitution = object.getRestitution();
+    }
+    for (int i = 0; i < ignoredBy(object).size(); i++) {
+        const btCollisionObject* other = ignoredBy(object)[i];
+        if (const Id id = idOf(other); id != noBody && !jointed(object, other)) into.ignores.push_back(id);
+    }
+}
+
+inline ClothState stateOf(const btSoftBody& cloth) {
+    ClothState state;
+    state.points.resize(std::size_t(cloth.m_nodes.size()));
+    state.velocities.resize(state.points.size());
+    for (int i = 0; i < cloth.m_nodes.size(); i++) {
+        state.points[std::size_t(i)] = toVec3(cloth.m_nodes[i].m_x);
+        state.velocities[std::size_t(i)] = toVec3(cloth.m_nodes[i].m_v);
+    }
+    state.asleep = cloth.getActivationState() == ISLAND_SLEEPING;
+    return state;
+}
+
+inline std::uint64_t digestOf(const btSoftBody& cloth) {
+    const btBroadphaseProxy& proxy = *cloth.getBroadphaseHandle();
+    Digest digest;
+    digest.add(cloth.m_nodes.size(), cloth.m_links.size(), cloth.m_faces.size(), cloth.m_cfg.kDP, cloth.m_cfg.kDF, cloth.m_cfg.piterations,
+               cloth.getCollisionShape()->getMargin(), proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask);
+    if (cloth.m_materials.size() > 0) digest.add(cloth.m_materials[0]->m_kLST);
+    for (int i = 0; i < cloth.m_nodes.size(); i++) digest.add(cloth.m_nodes[i].m_im);
+    for (int i = 0; i < cloth.m_links.size(); i++) digest.add(cloth.m_links[i].m_rl);
+    for (int i = 0; i < cloth.m_anchors.size(); i++) digest.add(cloth.m_anchors[i].m_node, cloth.m_anchors[i].m_body);
+    return digest.sum;
+}
+
+template <class IdOf>
+void describeCloth(Cloth& into, const btSoftBody& cloth, IdOf idOf) {
+    const auto indexOf = [&](const btSoftBody::Node* node) { return std::uint32_t(node - &cloth.m_nodes[0]); };
+    for (int i = 0; i < cloth.m_faces.size(); i++) {
+        for (const btSoftBody::Node* node : cloth.m_faces[i].m_n) into.triangles.push_back(indexOf(node));
+    }
+    for (int i = 0; i < cloth.m_links.size(); i++) {
+        for (const btSoftBody::Node* node : cloth.m_links[i].m_n) into.links.push_back(indexOf(node));
+        into.restLengths.push_back(cloth.m_links[i].m_rl);
+    }
+    for (int i = 0; i < cloth.m_nodes.size(); i++) into.masses.push_back(cloth.m_nodes[i].m_im == 0 ? 0 : 1 / double(cloth.m_nodes[i].m_im));
+    for (int i = 0; i < cloth.m_anchors.size(); i++) {
+        const btSoftBody::Anchor& anchor = cloth.m_anchors[i];
+        into.anchors.push_back({indexOf(anchor.m_node), idOf(anchor.m_body), toVec3(anchor.m_local)});
+    }
+    if (cloth.m_materials.size() > 0) into.stiffness = cloth.m_materials[0]->m_kLST;
+    into.damping = cloth.m_cfg.kDP;
+    into.friction = cloth.m_cfg.kDF;
+    into.margin = cloth.getCollisionShape()->getMargin();
+    into.iterations = cloth.m_cfg.piterations;
+    into.group = std::uint32_t(cloth.getBroadphaseHandle()->m_collisionFilterGroup);
+    into.mask = std::uint32_t(cloth.getBroadphaseHandle()->m_collisionFilterMask);
+}
+
+}  // namespace physbed::bullet
