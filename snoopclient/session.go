@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/published"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
@@ -18,6 +19,7 @@ type session struct {
 	snapshot *memory.Snapshot
 	warnings []string
 	bodies   int
+	steps    steps
 	// busyFor counts down frames in which not to wait for a game that never idles.
 	busyFor int
 }
@@ -29,6 +31,7 @@ func openSession(ctx context.Context, space memory.Space, options Options) (*ses
 		return nil, err
 	}
 	target.Schema, target.Adapter = options.Schema, options.Adapter
+	roots := published.Find(target)
 	worlds, err := findWorlds(ctx, target)
 	if err != nil {
 		return nil, err
@@ -36,7 +39,7 @@ func openSession(ctx context.Context, space memory.Space, options Options) (*ses
 	var sessions []*session
 	for _, found := range worlds {
 		// This first read also teaches the snapshot what its bursts must hold.
-		s := &session{world: found, snapshot: memory.NewSnapshot(space)}
+		s := &session{world: found, snapshot: memory.NewSnapshot(space), steps: stepsOf(roots, found.Address())}
 		if err := s.snapshot.Begin(); err != nil {
 			return nil, err
 		}
@@ -107,6 +110,7 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 		consistency = world.Unsynchronised
 	}
 	frame.Consistency, frame.Gap = consistency, true
+	s.addPublished(frame)
 	frame.Cost = world.ReadCost{Milliseconds: time.Since(began).Seconds() * 1000, Bytes: cost.Bytes, Reads: cost.Reads}
 	return frame, nil
 }
@@ -114,6 +118,9 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 // burst copies the world, and says when the copy began. Nothing tells when an
 // unmodified game steps, but it seldom does while its main thread sleeps.
 func (s *session) burst(state stateOf, patience time.Duration) (world.Consistency, time.Time, error) {
+	if s.steps.counted() {
+		return s.burstBetweenSteps(state, patience)
+	}
 	if s.busyFor > 0 {
 		s.busyFor, patience = s.busyFor-1, 0
 	}
@@ -139,7 +146,7 @@ func (s *session) burst(state stateOf, patience time.Duration) (world.Consistenc
 }
 
 func (s *session) decode() (*world.Frame, error) {
-	frame, err := s.world.Read(s.snapshot, nil)
+	frame, err := s.world.Read(s.snapshot, s.steps.root.Labels())
 	if gone := s.snapshot.Err(); gone != nil {
 		return nil, gone
 	}

@@ -59,9 +59,9 @@ func NewClasses(from memory.Reader) *Classes {
 	return &Classes{from: from, published: map[uint64]*Class{}, byVtable: map[uint64]*Class{}}
 }
 
-// Publish names a vtable that has no type information.
-func (c *Classes) Publish(vtable uint64, name string) {
-	c.published[vtable] = &Class{Name: name, Lineage: []Ancestor{{Name: name}}}
+// Publish names a vtable that has no type information. top is as in [Class].
+func (c *Classes) Publish(vtable uint64, name string, top uint64) {
+	c.published[vtable] = &Class{Name: name, Lineage: []Ancestor{{Name: name}}, Top: top}
 	delete(c.byVtable, vtable)
 }
 
