@@ -9,19 +9,6 @@ inline const btSoftBody* asCloth(const btCollisionObject& object) {
     return object.getInternalType() == btCollisionObject::CO_SOFT_BODY ? static_cast<const btSoftBody*>(&object) : nullptr;
 }
 
-inline const btMultiBodyLinkCollider* asLink(const btCollisionObject& object) {
-    const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(&object);
-    return link && link->m_multiBody ? link : nullptr;
-}
-
-inline double massOf(const btMultiBodyLinkCollider& link) {
-    return link.m_link < 0 ? link.m_multiBody->getBaseMass() : link.m_multiBody->getLinkMass(link.m_link);
-}
-
-inline const btVector3& inertiaOf(const btMultiBodyLinkCollider& link) {
-    return link.m_link < 0 ? link.m_multiBody->getBaseInertia() : link.m_multiBody->getLinkInertia(link.m_link);
-}
-
 // Covers all that describeBody reads. Bullet's own revision number misses some setters, and the filter.
 inline std::uint64_t digestOf(const btCollisionObject& object) {
     const int state = object.getActivationState();
@@ -37,27 +24,25 @@ inline std::uint64_t digestOf(const btCollisionObject& object) {
     if (const btRigidBody* body = btRigidBody::upcast(&object)) {
         digest.add(body->getInvMass(), body->getLinearFactor(), body->getGravity(), body->getInvInertiaDiagLocal(), body->getAngularFactor(),
                    Scalars{body->getLinearDamping(), body->getAngularDamping(), body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold()});
-    } else if (const auto* link = asLink(object)) {
-        digest.add(massOf(*link), inertiaOf(*link));
     }
     return digest.sum;
 }
 
 inline void describeRigidBody(Body& into, const btRigidBody& body, const btVector3& worldGravity) {
-    const auto inverse = [](double v) { return v == 0 ? 0 : 1 / v; };
+    const auto inverse = [](btScalar v) { return v == 0 ? 0 : 1 / v; };
     const btVector3& inverseInertia = body.getInvInertiaDiagLocal();
     const bool unpushable = body.getInvMass() == 0 && into.motion == Motion::dynamic;
     into.mass = unpushable ? HUGE_VAL : inverse(body.getInvMass());
     into.inertia = {inverse(inverseInertia.x()), inverse(inverseInertia.y()), inverse(inverseInertia.z())};
     into.centerOfMass = Vec3{};
+    into.ccd = body.getCcdMotionThreshold() != 0;
     into.linearDamping = body.getLinearDamping();
     into.angularDamping = body.getAngularDamping();
     into.linearFactor = toVec3(body.getLinearFactor());
     into.angularFactor = toVec3(body.getAngularFactor());
     into.sleepLinearSpeed = body.getLinearSleepingThreshold();
     into.sleepAngularSpeed = body.getAngularSleepingThreshold();
-    const Vec3 gravity = toVec3(body.getGravity());
-    if (into.motion == Motion::dynamic && !detail::sameBits(gravity, toVec3(worldGravity))) into.gravity = gravity;
+    if (into.motion == Motion::dynamic && !(body.getGravity() - worldGravity).isZero()) into.gravity = toVec3(body.getGravity());
 }
 
 inline bool jointed(const btCollisionObject& object, const btCollisionObject* other) {
@@ -76,14 +61,9 @@ void describeBody(Body& into, const btCollisionObject& object, const btVector3& 
     into.motion = object.isKinematicObject() ? Motion::kinematic : object.isStaticObject() ? Motion::fixed : Motion::dynamic;
     into.disabled = object.getActivationState() == DISABLE_SIMULATION;
     into.neverSleep = object.getActivationState() == DISABLE_DEACTIVATION;
-    into.ccd = object.getCcdMotionThreshold() > 0;
     if (const btRigidBody* body = btRigidBody::upcast(&object)) {
         describeRigidBody(into, *body, worldGravity);
-    } else if (const auto* link = asLink(object)) {
-        into.mass = massOf(*link);
-        into.inertia = toVec3(inertiaOf(*link));
-        into.centerOfMass = Vec3{};
-    } else if (into.motion == Motion::dynamic) {
+    } else if (into.motion == Motion::dynamic && !btMultiBodyLinkCollider::upcast(&object)) {
         into.motion = Motion::kinematic;  // nothing but the game moves a ghost
     }
     for (Shape& shape : into.shapes) {
@@ -125,6 +105,18 @@ inline std::uint64_t digestOf(const btSoftBody& cloth) {
     return digest.sum;
 }
 
+inline const char* kindOf(const btSoftBody& cloth) {
+    const bool volume = cloth.m_tetras.size() > 0 || cloth.m_cfg.kPR != 0 || cloth.m_cfg.kVC != 0;
+    return volume ? "soft body" : cloth.m_faces.size() == 0 ? "rope" : "cloth";
+}
+
+inline std::string kindOf(const btCollisionObject& object, const std::vector<Shape>& shapes) {
+    const char* names[] = {"box", "sphere", "capsule", "cylinder", "cone", "plane", "hull", "mesh", "heightfield"};
+    if (object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT) return "ghost";
+    if (shapes.size() != 1) return shapes.empty() ? "body" : "compound";
+    return shapes[0].type == ShapeType::unknown ? shapes[0].className : names[int(shapes[0].type)];
+}
+
 template <class IdOf>
 void describeCloth(Cloth& into, const btSoftBody& cloth, IdOf idOf) {
     const auto indexOf = [&](const btSoftBody::Node* node) { return std::uint32_t(node - &cloth.m_nodes[0]); };
@@ -135,7 +127,7 @@ void describeCloth(Cloth& into, const btSoftBody& cloth, IdOf idOf) {
         for (const btSoftBody::Node* node : cloth.m_links[i].m_n) into.links.push_back(indexOf(node));
         into.restLengths.push_back(cloth.m_links[i].m_rl);
     }
-    for (int i = 0; i < cloth.m_nodes.size(); i++) into.masses.push_back(cloth.m_nodes[i].m_im == 0 ? 0 : 1 / double(cloth.m_nodes[i].m_im));
+    for (int i = 0; i < cloth.m_nodes.size(); i++) into.masses.push_back(cloth.m_nodes[i].m_im == 0 ? 0 : 1 / cloth.m_nodes[i].m_im);
     for (int i = 0; i < cloth.m_anchors.size(); i++) {
         const btSoftBody::Anchor& anchor = cloth.m_anchors[i];
         into.anchors.push_back({indexOf(anchor.m_node), idOf(anchor.m_body), toVec3(anchor.m_local)});

@@ -82,6 +82,12 @@ inline Quat times(const Quat& a, const Quat& b) {
             a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+// Takes a pose out of the space of a transform.
+inline Pose within(const btTransform& space, const Pose& pose) {
+    const btVector3 position(btScalar(pose.position.x), btScalar(pose.position.y), btScalar(pose.position.z));
+    return {toVec3(space(position)), times(toQuat(space.getBasis()), pose.rotation)};
+}
+
 // Sums up values, so that a change in them is noticed. A change in any one always is.
 class Digest {
 public:

@@ -1,4 +1,4 @@
-// Bullet's constraints, and the joints of its multibodies, as ours. The bodies are left to the caller.
+// Bullet's constraints as joints. The bodies are left to the caller.
 #pragma once
 
 #include "engine.h"
@@ -53,13 +53,11 @@ inline Joint convertHinge(btHingeConstraint& hinge, double dt) {
         return Pose{toVec3(frame.getOrigin()), times(toQuat(frame.getBasis()), {0, -halfRoot2, 0, halfRoot2})};
     };
     Joint joint = jointOf(JointType::hinge, alongZ(hinge.getAFrame()), alongZ(hinge.getBFrame()));
-    StoredAxis axis{1, -1, hinge.getEnableAngularMotor(), hinge.getMotorTargetVelocity(), hinge.getMaxMotorImpulse() / dt};
-    if (hinge.hasLimit()) {
-        const auto [limit] = fields<HingeFields>;
-        const auto [center, halfRange] = fields<LimitFields>;
-        axis.lower = double(hinge.*limit.*center) - hinge.*limit.*halfRange;
-        axis.upper = double(hinge.*limit.*center) + hinge.*limit.*halfRange;
-    }
+    const auto [limit] = fields<HingeFields>;
+    const auto [center, halfRange] = fields<LimitFields>;
+    const btAngularLimit& range = hinge.*limit;  // its own getters wrap the angles
+    const StoredAxis axis{range.*center - range.*halfRange, range.*center + range.*halfRange, hinge.getEnableAngularMotor(),
+                          hinge.getMotorTargetVelocity(), hinge.getMaxMotorImpulse() / dt};
     const double sign = hinge.getUseReferenceFrameA() ? 1 : -1;
     joint.axis = axis.convert(sign, sign);
     return joint;
@@ -86,7 +84,8 @@ inline Joint convertSlider(btSliderConstraint& slider) {
 // Its first swing span is about Z, and its second about Y.
 inline Joint convertConeTwist(btConeTwistConstraint& cone) {
     const auto span = [](double limit) { return limit < 0 || limit > 3.141592653589793 ? Axis{} : StoredAxis{-limit, limit}.convert(1, 1); };
-    const auto swing = [&](double limit) { return limit < cone.getFixThresh() ? lockedAxis() : span(limit); };
+    // Bullet locks a swing that is less than this.
+    const auto swing = [&](double limit) { return limit < 0.05 ? lockedAxis() : span(limit); };
     Joint joint = jointOf(JointType::cone, toPose(cone.getAFrame()), toPose(cone.getBFrame()));
     joint.axes = {lockedAxis(), lockedAxis(), lockedAxis(), span(cone.getTwistSpan()), swing(cone.getSwingSpan2()), swing(cone.getSwingSpan1())};
     return joint;
@@ -161,23 +160,6 @@ struct JointConverter {
         return joint;
     }
 };
-
-// The joint between a multibody's link and its parent, which is A.
-inline Joint convertLink(const btMultibodyLink& link) {
-    using Link = btMultibodyLink;
-    const JointType type = link.m_jointType == Link::eRevolute    ? JointType::hinge
-                           : link.m_jointType == Link::ePrismatic ? JointType::slider
-                           : link.m_jointType == Link::eSpherical ? JointType::ball
-                           : link.m_jointType == Link::eFixed     ? JointType::fixed
-                                                                  : JointType::generic;
-    const btVector3 axis = type == JointType::slider ? link.getAxisBottom(0) : link.getAxisTop(0);
-    const btQuaternion onAxis = axis.fuzzyZero() ? btQuaternion::getIdentity() : shortestArcQuat({1, 0, 0}, axis.normalized());
-    Joint joint = jointOf(type, {toVec3(link.m_eVector), toQuat(link.m_zeroRotParentToThis.inverse() * onAxis)},
-                          {toVec3(btVector3(0, 0, 0) - link.m_dVector), toQuat(onAxis)});
-    joint.articulated = true;
-    if (link.m_jointType == Link::ePlanar) joint.axes = {lockedAxis(), Axis{}, Axis{}, Axis{}, lockedAxis(), lockedAxis()};
-    return joint;
-}
 
 inline std::uint64_t digestOf(const Joint& joint) {
     Digest digest;

@@ -8,8 +8,10 @@ namespace physbed::bullet {
 
 class Observer {
 public:
-    Observer(btDiscreteDynamicsWorld& of, std::string_view type, const BulletOptions& options)
-        : root(&of, "bullet", type), stream(options), registry(root), reader(of, registry, stream, options), world(of), subSteps(options.subSteps) {
+    template <class World>
+    Observer(World& of, const BulletOptions& options)
+        : root(&of, "bullet", detail::typeName<World>()), stream(options), registry(root), reader(of, registry, stream, options), world(of),
+          subSteps(options.subSteps) {
         stream.setSettings([&](Settings& settings) {
             const std::string version = std::to_string(btGetVersion());
             settings.engine = "bullet " + version.substr(0, 1) + "." + version.substr(1);

@@ -4,7 +4,7 @@
 
 #include "../stream.h"
 #include "bodies.h"
-#include "joints.h"
+#include "multibodies.h"
 #include "options.h"
 #include "raw_types.h"
 #include "shapes.h"
@@ -18,8 +18,9 @@ using SolverBodies = btAlignedObjectArray<btSolverBody>;
 
 class WorldReader {
 public:
-    WorldReader(btDiscreteDynamicsWorld& of, Registry& ids, Stream& to, const BulletOptions& options)
-        : world(of), registry(ids), stream(to), rawFields(options.rawFields) {}
+    template <class World>
+    WorldReader(World& of, Registry& names, Stream& to, const BulletOptions& options)
+        : world(of), registry(names), stream(to), rawFields(options.rawFields), multibodies(withMultibodies(&of), names) {}
 
     // With the solver's bodies, it shows where the step would end if the solver stopped now.
     void read(Frame& frame, const SolverBodies* solving = nullptr) {
@@ -28,6 +29,7 @@ public:
         if (rawFields) frame.raw(world);
         startFrame();
         readObjects(frame, solving);
+        readBareLinks(frame);
         readJoints(frame);
         readContacts(frame);
         if (rawFields) readPairs(frame);
@@ -62,6 +64,9 @@ private:
         KnownShape* knownShape = nullptr;
     };
 
+    static btMultiBodyDynamicsWorld* withMultibodies(btMultiBodyDynamicsWorld* of) { return of; }
+    static btMultiBodyDynamicsWorld* withMultibodies(btDiscreteDynamicsWorld*) { return nullptr; }
+
     static void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size) {
 #ifdef __GNUC__
         for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
@@ -88,13 +93,12 @@ private:
         tracked.resize(std::size_t(world.getNumCollisionObjects()));
         ids.resize(tracked.size());
         if (!inWorld.empty()) inWorld.clear();
-        links.clear();
-        velocitiesOf = nullptr;
+        multibodies.startFrame();
     }
 
     Id idOf(const btCollisionObject* object) const {
         const auto index = std::size_t(object->getWorldArrayIndex());
-        return index < ids.size() ? ids[index] : noBody;
+        return index < ids.size() && tracked[index].object == object ? ids[index] : noBody;
     }
 
     // For a pointer that may dangle, and an object that may come later in the list.
@@ -135,18 +139,22 @@ private:
         BodyState state;
         state.position = toVec3(object.getWorldTransform().getOrigin());
         state.rotation = toQuat(object.getWorldTransform().getBasis());
-        state.asleep = object.getActivationState() == ISLAND_SLEEPING && !object.isStaticObject();
+        state.asleep = object.getActivationState() == ISLAND_SLEEPING;
         if (object.getIslandTag() >= 0) state.island = object.getIslandTag();
         state.bounds = {toVec3(proxy.m_aabbMin), toVec3(proxy.m_aabbMax)};
+        Digest revision;
+        revision.add(digestOf(object), shape.digest, known.nameRevision, settingsDigest);
         if (rigid) {
             state.linearVelocity = toVec3(rigid->getLinearVelocity());
             state.angularVelocity = toVec3(rigid->getAngularVelocity());
             if (solving) state = predicted(state, *rigid, *solving);
-        } else if (const auto* link = asLink(object)) {
-            state = withVelocity(state, *link);
+        } else if (const Link link = Link::of(object); link.multibody) {
+            const BodyState moving = multibodies.stateOf(link);
+            state.linearVelocity = moving.linearVelocity;
+            state.angularVelocity = moving.angularVelocity;
+            revision.add(Multibodies::digestOf(link));
         }
-        const std::uint64_t revision = Digest().add(digestOf(object), shape.digest, known.nameRevision, settingsDigest).sum;
-        frame.body(id, state, [&](Body& body) { describe(body, object, shape); }, revision);
+        frame.body(id, state, [&](Body& body) { describe(body, object, shape); }, revision.sum);
         if (rawFields) readRaw(frame, object);
         if (addProperties) addProperties(frame, object);
     }
@@ -155,23 +163,19 @@ private:
         if (!shape.parts) shape.parts = converter.convert(*object.getCollisionShape());
         body.shapes = *shape.parts;
         describeBody(body, object, gravity, searchForId());
+        if (const Link link = Link::of(object); link.multibody) multibodies.describe(body, link);
         const std::array<int, 2> filter{object.getBroadphaseHandle()->m_collisionFilterGroup, object.getBroadphaseHandle()->m_collisionFilterMask};
         registry.with(object, [&](Registry::Entry& entry) {
-            label(body, entry, kindOf(body.shapes));
+            label(body, entry, kindOf(object, body.shapes));
             if (entry.filter && entry.filter != filter) stream.event(entry.id, "filter changed", {}, {});
             entry.filter = filter;
         });
     }
 
-    static std::string kindOf(const std::vector<Shape>& shapes) {
-        const char* names[] = {"box", "sphere", "capsule", "cylinder", "cone", "plane", "hull", "mesh", "heightfield"};
-        if (shapes.size() != 1) return shapes.empty() ? "body" : "compound";
-        return shapes[0].type == ShapeType::unknown ? shapes[0].className : names[int(shapes[0].type)];
-    }
-
     template <class Definition>
     static void label(Definition& definition, const Registry::Entry& entry, const std::string& kind) {
-        definition.name = entry.name.empty() ? kind + " " + std::to_string(entry.id) : entry.name;
+        if (!entry.name.empty()) definition.name = entry.name;
+        if (definition.name.empty()) definition.name = kind + " " + std::to_string(entry.id);
         definition.asset = entry.asset;
         definition.owner = entry.owner;
     }
@@ -214,23 +218,22 @@ private:
         return state;
     }
 
-    // A multibody keeps the speeds of its joints, and not those of its links.
-    BodyState withVelocity(BodyState state, const btMultiBodyLinkCollider& link) {
-        if (link.m_link >= 0) links.push_back(&link);
-        if (std::exchange(velocitiesOf, link.m_multiBody) != link.m_multiBody) {
-            linkSpins.resize(link.m_multiBody->getNumLinks() + 1, {0, 0, 0});
-            linkSpeeds.resize(linkSpins.size(), {0, 0, 0});
-            link.m_multiBody->compTreeLinkVelocities(&linkSpins[0], &linkSpeeds[0]);
-        }
-        state.linearVelocity = toVec3(link.getWorldTransform().getBasis() * linkSpeeds[link.m_link + 1]);
-        state.angularVelocity = toVec3(link.getWorldTransform().getBasis() * linkSpins[link.m_link + 1]);
-        return state;
+    void readBareLinks(Frame& frame) {
+        multibodies.eachLink([&](const Link& link) {
+            if (!Multibodies::isBare(link)) return;
+            const Id id = multibodies.idOf(link);
+            const auto describe = [&](Body& body) {
+                body.name = "link " + std::to_string(id);
+                multibodies.describe(body, link);
+            };
+            frame.body(id, multibodies.stateOf(link), describe, Multibodies::digestOf(link));
+        });
     }
 
     void readCloth(Frame& frame, const btSoftBody& cloth, Id id, const Tracked& known) {
         const auto describe = [&](Cloth& into) {
             describeCloth(into, cloth, searchForId());
-            registry.with(cloth, [&](const Registry::Entry& entry) { label(into, entry, "cloth"); });
+            registry.with(cloth, [&](const Registry::Entry& entry) { label(into, entry, kindOf(cloth)); });
         };
         frame.cloth(id, stateOf(cloth), describe, Digest().add(digestOf(cloth), known.nameRevision).sum);
         if (rawFields) readRaw(frame, cloth);
@@ -241,32 +244,28 @@ private:
             btTypedConstraint& constraint = *world.getConstraint(i);
             Joint joint = withClass(constraint, JointConverter{world.getSolverInfo().m_timeStep});
             const JointList& uncolliding = jointsOf(constraint.getRigidBodyA());
-            joint.a = idOf(&constraint.getRigidBodyA());
-            joint.b = idOf(&constraint.getRigidBodyB());
+            attach(joint.a, joint.frameA, constraint.getRigidBodyA());
+            attach(joint.b, joint.frameB, constraint.getRigidBodyB());
             joint.collideConnected = uncolliding.findLinearSearch(&constraint) == uncolliding.size();
             joint.disabled = !constraint.isEnabled();
             if (constraint.getBreakingImpulseThreshold() < SIMD_INFINITY) joint.breakImpulse = constraint.getBreakingImpulseThreshold();
             addJoint(frame, &constraint, joint, impulseOf(constraint));
             if (rawFields) withClass(constraint, [&](const auto& typed) { frame.raw(typed); });
         }
-        for (const btMultiBodyLinkCollider* collider : links) {
-            const btMultiBody& multibody = *collider->m_multiBody;
-            const btMultibodyLink& link = multibody.getLink(collider->m_link);
-            const btCollisionObject* parent = link.m_parent < 0 ? multibody.getBaseCollider() : multibody.getLink(link.m_parent).m_collider;
-            if (!parent) continue;
-            Joint joint = convertLink(link);
-            joint.a = idOf(parent);
-            joint.b = idOf(collider);
-            joint.collideConnected = multibody.hasSelfCollision() && !(link.m_flags & BT_MULTIBODYLINKFLAGS_DISABLE_PARENT_COLLISION);
-            addJoint(frame, &link, joint, std::nullopt);
-        }
+        multibodies.eachJoint([&](const void* address, const Joint& joint) { addJoint(frame, address, joint, std::nullopt); });
     }
 
-    void addJoint(Frame& frame, const void* address, Joint& joint, std::optional<double> impulse) {
+    // A body that is not in the world, such as Bullet's own fixed one, stands for the world.
+    void attach(Id& id, std::optional<Pose>& anchor, const btRigidBody& body) const {
+        id = idOf(&body);
+        if (id == noBody && anchor && !(body.getWorldTransform() == btTransform::getIdentity())) anchor = within(body.getWorldTransform(), *anchor);
+    }
+
+    void addJoint(Frame& frame, const void* address, const Joint& joint, std::optional<double> impulse) {
         registry.withJoint(address, [&](const Registry::Entry& entry) {
             const auto describe = [&](Joint& into) {
                 into = joint;
-                into.name = entry.name;
+                if (!entry.name.empty()) into.name = entry.name;
             };
             frame.joint(entry.id, impulse, describe, Digest().add(digestOf(joint), entry.revision).sum);
         });
@@ -282,6 +281,7 @@ private:
             const btPersistentManifold& manifold = *manifolds[i];
             if (manifold.getNumContacts() == 0) continue;
             const Id a = idOf(manifold.getBody0()), b = idOf(manifold.getBody1());
+            if (a == noBody || b == noBody) continue;  // of another world that shares the dispatcher
             for (int j = 0; j < manifold.getNumContacts(); j++) {
                 const btManifoldPoint& point = manifold.getContactPoint(j);
                 frame.contact({a, b, toVec3(point.m_positionWorldOnB), toVec3(point.m_normalWorldOnB), -point.m_distance1, point.m_appliedImpulse});
@@ -328,6 +328,7 @@ private:
     Registry& registry;
     Stream& stream;
     const bool rawFields;
+    Multibodies multibodies;
 
     std::uint64_t frames = 0, settingsDigest = 0;
     btVector3 gravity{0, 0, 0};
@@ -340,10 +341,6 @@ private:
     std::vector<std::optional<std::vector<Shape>>> retired;  // kept through the frame, for the meshes that are still good
     std::size_t shapesSeen = 0;
     std::uint64_t shapeEpoch = 0;
-
-    std::vector<const btMultiBodyLinkCollider*> links;
-    const btMultiBody* velocitiesOf = nullptr;
-    btAlignedObjectArray<btVector3> linkSpins, linkSpeeds;
 };
 
 }  // namespace physbed::bullet

@@ -51,10 +51,18 @@ public:
         return object && object->getBroadphaseHandle() ? with(*object, [](const Entry& entry) { return entry.id; }) : noBody;
     }
 
+    // For a multibody's link that has no collider.
+    Id idOfLink(const void* link) {
+        const std::lock_guard<std::mutex> lock(mutex);
+        Id& id = bareLinks[link];
+        return id != 0 ? id : id = ++lastBody;
+    }
+
     void forget(const void* object) {
         const std::lock_guard<std::mutex> lock(mutex);
         entries.erase(object);
         joints.erase(object);
+        bareLinks.erase(object);
         root.forget(object);
     }
 
@@ -63,6 +71,7 @@ private:
     std::mutex mutex;
     // A rigid body's entry outlasts its removal, so that it keeps its id and name when it is added again.
     std::unordered_map<const void*, Entry> entries, joints;
+    std::unordered_map<const void*, Id> bareLinks;
     Id lastBody = 0, lastJoint = 0;
 };
 

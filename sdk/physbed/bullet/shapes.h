@@ -129,18 +129,13 @@ private:
             for (int child = 0; child < compound.getNumChildShapes(); child++) {
                 std::size_t i = parts.size();
                 add(parts, *compound.getChildShape(child), depth + 1);
-                for (; i < parts.size(); i++) place(parts[i].pose, compound.getChildTransform(child));
+                for (; i < parts.size(); i++) parts[i].pose = within(compound.getChildTransform(child), parts[i].pose);
             }
         } else if (auto simple = primitive(shape)) {
             parts.push_back(std::move(*simple));
         } else {
             parts.push_back(meshed(shape));
         }
-    }
-
-    static void place(Pose& pose, const btTransform& within) {
-        const Vec3& p = pose.position;
-        pose = {toVec3(within(btVector3(btScalar(p.x), btScalar(p.y), btScalar(p.z)))), times(toQuat(within.getBasis()), pose.rotation)};
     }
 
     static void scale(Shape& part, const btCollisionShape& wrapper) {

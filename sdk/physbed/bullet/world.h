@@ -31,7 +31,7 @@ class HookedWorld : public Base {
 public:
     template <class... Arguments>
     explicit HookedWorld(const BulletOptions& options, Arguments&&... arguments)
-        : Base(std::forward<Arguments>(arguments)...), observer(std::make_unique<Observer>(*this, detail::typeName<Base>(), options)) {}
+        : Base(std::forward<Arguments>(arguments)...), observer(std::make_unique<Observer>(static_cast<Base&>(*this), options)) {}
 
     void rayTest(const btVector3& from, const btVector3& to, btCollisionWorld::RayResultCallback& callback) const override {
         observer->ray(from, to, callback, [&](RaySpy& spy) { Base::rayTest(from, to, spy); });
