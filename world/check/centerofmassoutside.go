@@ -1,0 +1,37 @@
+package check
+
+import (
+	"github.com/physbed/physbed/world"
+)
+
+func init() {
+	register(rule{
+		Kind: Kind{Code: "center-of-mass-outside", Severity: Warning, Title: "Centre of mass outside the body"},
+		definition: func(s *scene, b body) {
+			distance := centerOfMassBeyond(b)
+			if distance == 0 {
+				return
+			}
+			if p := s.foundOn(b, "centerOfMass"); p != nil {
+				p.say("The centre of mass of %v lies %v outside its shapes. It will swing about a point in the air, and right itself or topple for no visible reason.", b, s.length(distance))
+				p.Hint = "Move the centre of mass inside the shapes. Many engines put it at the model's origin, so check the pivot."
+			}
+		},
+	})
+}
+
+// centerOfMassBeyond is how far it lies outside the solid shapes' bounds, or zero when it is in or on them.
+func centerOfMassBeyond(b body) float64 {
+	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 {
+		return 0
+	}
+	bounds := solidBounds(b.Shapes)
+	var beyond world.Vec3
+	for i, v := range b.CenterOfMass.Value {
+		beyond[i] = max(0, bounds.Min[i]-v, v-bounds.Max[i])
+	}
+	if distance := beyond.Len(); distance > b.longest/200 {
+		return distance
+	}
+	return 0
+}

@@ -1,0 +1,51 @@
+package check
+
+func init() {
+	register(rule{
+		Kind:  Kind{"deep-penetration", Warning, "Deep overlap", 0.25, "a contact's depth as a share of the smaller body's thickness"},
+		touch: deepPenetration,
+	})
+}
+
+func deepPenetration(s *scene, t touch) {
+	depth := 0.0
+	for i := range t.contacts {
+		if d := t.contacts[i].Depth.Value; d > depth {
+			depth = d
+		}
+	}
+	const slop = 0.005 // metres that engines allow any body
+	if depth <= slop*s.meter || !t.a.solid || !t.b.solid || !t.a.dynamic && !t.b.dynamic {
+		return
+	}
+	small := smaller(t.a, t.b)
+	// A landing goes in as far as its last step carried it, and is mended in a few more.
+	if !(depth-landingDepth(s, t) > s.limit*small.thinnest) {
+		return
+	}
+	stuck, other := t.a, t.b
+	if !stuck.dynamic || other.dynamic && other == small {
+		stuck, other = other, stuck
+	}
+	if p := s.foundBetween(stuck, other, "position"); p != nil {
+		p.say("%v is %v inside %v, and %v is only %v thick. It will be stuck, or be thrown out.", stuck, s.length(depth), other, small, s.length(small.thinnest))
+		p.Hint = "Spawn or move it clear of other bodies. If it is being crushed, look at the masses and at what is pushing it."
+	}
+}
+
+func landingDepth(s *scene, t touch) float64 {
+	if t.a.before >= 0 && t.b.before >= 0 {
+		return s.slack(t.a) + s.slack(t.b)
+	}
+	// With no earlier frame, the impulse tells how fast they met.
+	impulse, inverseMass := 0.0, 0.0
+	for i := range t.contacts {
+		impulse += positive(t.contacts[i].Impulse.Value)
+	}
+	for _, b := range []body{t.a, t.b} {
+		if mass := b.pushable(); mass > 0 {
+			inverseMass += 1 / mass
+		}
+	}
+	return impulse * inverseMass * s.step()
+}

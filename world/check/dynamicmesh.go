@@ -1,0 +1,23 @@
+package check
+
+import (
+	"github.com/physbed/physbed/world/geom"
+)
+
+func init() {
+	register(rule{
+		Kind: Kind{Code: "dynamic-mesh", Severity: Warning, Title: "Triangle mesh on a dynamic body"},
+		definition: func(s *scene, b body) {
+			for i := range b.Shapes {
+				shape := &b.Shapes[i]
+				if !b.dynamic || !geom.IsSurface(shape) {
+					continue
+				}
+				if p := s.foundOn(b, shapeField(i, "type")); p != nil {
+					p.say("%v is dynamic, and its shape is a mesh of %d triangles, which has no inside. It will snag, sink into other meshes, and be slow.", b, len(shape.Mesh.Triangles))
+					p.Hint = "Use a convex hull or a few simple shapes instead, and keep triangle meshes for scenery."
+				}
+			}
+		},
+	})
+}

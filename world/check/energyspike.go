@@ -1,0 +1,109 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/why"
+)
+
+func init() {
+	register(rule{
+		Kind:  Kind{"energy-spike", Warning, "Sudden burst of speed", 10, "the least leap in speed in one step, in metres a second"},
+		awake: energySpike,
+	})
+}
+
+// leverage is how many times faster than its neighbours a body can fairly be thrown:
+// twice by a bounce off something heavy, and more by a lever.
+const leverage = 4
+
+func energySpike(s *scene, b body) {
+	if b.speed < s.limit*s.meter {
+		return
+	}
+	old := s.lastStep(b)
+	if old == nil {
+		return
+	}
+	before := old.LinearVelocity.Len()
+	gained := b.speed - before - s.gravity(b).Len()*s.elapsed
+	if gained < s.limit*s.meter || gained < leverage/2*b.pace {
+		return
+	}
+	offered, driven := neighbourPace(s, b)
+	byGame := func(event world.Event) bool { return event.Body == b.ID }
+	if driven || gained < leverage*offered || slices.ContainsFunc(s.frame.Events, byGame) || slices.ContainsFunc(s.previous.Events, byGame) {
+		return
+	}
+	if p := s.foundOn(b, "linearVelocity"); p != nil {
+		p.say("%v leapt from %v to %v in one step, while nothing around it moved faster than %v. It will seem to explode away.",
+			b, s.speed(before), s.speed(b.speed), s.speed(offered))
+		p.Hint = "Unless the game launched it, look a frame earlier for an overlap, a joint that is fighting a contact, or a force applied as an impulse."
+	}
+}
+
+// islands are the dynamic bodies that can pass speed to each other, through contacts and joints.
+type islands struct {
+	sets
+	pace   []float64 // by root
+	driven []bool
+}
+
+func neighbourPace(s *scene, b body) (pace float64, driven bool) {
+	if s.lazy.islands == nil {
+		s.lazy.islands = findIslands(s)
+	}
+	root := s.lazy.islands.root(b.index)
+	pace = s.lazy.islands.pace[root]
+	// Something fast may have come and gone between the contacts that are listed.
+	s.near(b, 2*b.speed*s.elapsed, func(other body) bool {
+		pace = max(pace, offeredPace(other))
+		return true
+	})
+	return pace, s.lazy.islands.driven[root]
+}
+
+// offeredPace is how fast a body was before this step. The game moves those that aren't dynamic, and new ones.
+func offeredPace(b body) float64 {
+	if b.dynamic && b.before >= 0 {
+		return b.pace
+	}
+	return max(b.pace, b.fastest())
+}
+
+func findIslands(s *scene) *islands {
+	n := len(s.tracks)
+	found := &islands{pace: make([]float64, n), driven: make([]bool, n)}
+	found.reset(n)
+	link := func(first, second world.ID, driven bool) {
+		a, b := s.byID(first), s.byID(second)
+		for _, side := range [][2]body{{a, b}, {b, a}} {
+			own, other := side[0], side[1]
+			if own.Body == nil || !own.dynamic {
+				continue
+			}
+			found.driven[own.index] = found.driven[own.index] || driven
+			if other.Body != nil {
+				found.pace[own.index] = max(found.pace[own.index], offeredPace(other))
+			}
+			if other.Body != nil && other.dynamic {
+				found.join(own.index, other.index)
+			}
+		}
+	}
+	for _, frame := range []*world.Frame{s.frame, s.previous} {
+		for i := range frame.Contacts {
+			link(frame.Contacts[i].A, frame.Contacts[i].B, false)
+		}
+	}
+	for i := range s.frame.Joints {
+		j := &s.frame.Joints[i]
+		link(j.A, j.B, why.Driven(j))
+	}
+	for i := range int32(n) {
+		root := found.root(i)
+		found.pace[root], found.driven[root] = max(found.pace[root], found.pace[i]), found.driven[root] || found.driven[i]
+	}
+	return found
+}

@@ -1,0 +1,21 @@
+package check
+
+import (
+	"github.com/physbed/physbed/world"
+)
+
+func init() {
+	register(rule{
+		Kind: Kind{Code: "joint-immovable", Severity: Warning, Title: "Joint that can't move"},
+		joint: func(s *scene, j link) {
+			immovable := func(id world.ID, b body) bool { return id == world.NoBody || b.Body != nil && !b.dynamic }
+			if !immovable(j.A, j.a) || !immovable(j.B, j.b) || j.Articulated && j.Type == world.FixedJoint {
+				return
+			}
+			if p := s.foundAt(j.Joint, ""); p != nil {
+				p.say("%v joins %v and %v, and neither is dynamic. Nothing will move, and some engines make a NaN of it.", j, s.nameOf(j.A), s.nameOf(j.B))
+				p.Hint = "Make the part that should move dynamic, with a mass above zero, or remove the joint."
+			}
+		},
+	})
+}

@@ -1,0 +1,19 @@
+package check
+
+func init() {
+	register(rule{
+		Kind: Kind{Code: "no-shape", Severity: Warning, Title: "No collision shape"},
+		structure: func(s *scene) {
+			for i := range s.tracks {
+				b := s.at(i)
+				if b.solid || !b.dynamic || b.Disabled || b.Shapes == nil || len(b.Shapes) > 0 || s.jointed(b) {
+					continue
+				}
+				if p := s.foundOn(b, "shapes"); p != nil {
+					p.say("%v is dynamic, but has no collision shape and no joint. It will fall through everything.", b)
+					p.Hint = "Give it a collision shape, or make it static or kinematic."
+				}
+			}
+		},
+	})
+}

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"math"
+
+	"github.com/physbed/physbed/world"
+)
+
+func init() {
+	register(rule{
+		Kind: Kind{"teleport", Warning, "Moved without a velocity", 0.002, "the unexplained movement in one step, in metres"},
+		body: teleport,
+	})
+}
+
+func teleport(s *scene, b body) {
+	if b.dynamic || !b.moved || b.Motion != world.Kinematic || !b.solid {
+		return
+	}
+	old := s.lastStep(b)
+	if old == nil {
+		return
+	}
+	radius := positive(b.longest) / 2
+	turned := 2 * math.Acos(min(1, math.Abs(b.Rotation.Normalize().Dot(old.Rotation.Normalize()))))
+	moved := b.WorldCenterOfMass().Sub(old.WorldCenterOfMass()).Len() + turned*radius
+	jump := unexplained(s, b, old) + max(0, turned-max(b.spin, old.AngularVelocity.Len())*s.elapsed)*radius
+	if jump < moved/2 || moved <= s.limit*s.meter+2*floatSpacing(s, b.Position.Len()) || moved < 2*s.slack(b) && jump < moved {
+		return
+	}
+	load := loadOf(s, b)
+	if load.Body == nil {
+		return
+	}
+	if p := s.foundOn(b, "linearVelocity"); p != nil {
+		p.Bodies = append(p.Bodies, load.ID)
+		p.say("%v moved %v in one step, where its velocity of %v explains %v. %v, which it touches, will be left behind or be knocked away.",
+			b, s.length(moved), s.speed(b.speed), s.length(b.fastest()*s.elapsed), load)
+		p.Hint = "Move it by its velocity or through the engine's kinematic target, and not by setting its position."
+	}
+}
+
+// loadOf finds a dynamic body that touches b, or did a step ago.
+func loadOf(s *scene, b body) (load body) {
+	for _, frame := range []*world.Frame{s.frame, s.previous} {
+		for i := range frame.Contacts {
+			if c := &frame.Contacts[i]; c.A == b.ID || c.B == b.ID {
+				if other := s.byID(c.A + c.B - b.ID); other.Body != nil && other.dynamic && other.solid {
+					return other
+				}
+			}
+		}
+	}
+	if s.frame.Contacts == nil {
+		s.near(b, 0.04*s.meter, func(other body) bool {
+			if other.dynamic && s.within(b, other, s.restingGap(other)) {
+				load = other
+			}
+			return load.Body == nil
+		})
+	}
+	return load
+}

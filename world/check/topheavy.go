@@ -1,0 +1,155 @@
+package check
+
+import (
+	"math"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
+)
+
+func init() {
+	register(rule{
+		Kind: Kind{"top-heavy", Warning, "Top-heavy", 10, "the least tilt that a standing body should survive, in degrees"},
+		touch: func(s *scene, t touch) {
+			t.sides(func(own, other body, sign float64) {
+				if normal := t.contacts[0].Normal.Mul(sign); other.solid && normal.Dot(s.up) > nearlyLevel {
+					if tilt, height, ok := tipsEarly(s, own, normal); ok {
+						reportTopHeavy(s, own, tilt, height)
+					}
+				}
+			})
+		},
+		// With no contacts, as before the first step, geometry says what stands.
+		body: func(s *scene, b body) {
+			if len(s.frame.Contacts) > 0 && !(b.Asleep && b.fresh) {
+				return
+			}
+			if tilt, height, ok := tipsEarly(s, b, s.up); ok && standsOnSomething(s, b) {
+				reportTopHeavy(s, b, tilt, height)
+			}
+		},
+	})
+}
+
+const nearlyLevel = 0.96 // the cosine of 16 degrees
+
+func reportTopHeavy(s *scene, b body, tilt, height float64) {
+	if p := s.foundOn(b, "centerOfMass"); p != nil {
+		p.say("%v tips over at a tilt of only %v degrees: its centre of mass is %v up, and %v from the edge of its base. The slightest nudge will topple it.",
+			b, tilt*180/math.Pi, s.length(height), s.length(height*math.Tan(tilt)))
+		p.Hint = "Lower its centre of mass to under " + s.length(height*math.Tan(tilt)/math.Tan(s.limit*math.Pi/180)) + " above the base, or widen the base."
+	}
+}
+
+func standsOnSomething(s *scene, b body) (stands bool) {
+	gap := s.restingGap(b)
+	s.near(b, gap, func(other body) bool {
+		stands = s.within(b, other, gap)
+		return !stands
+	})
+	return stands
+}
+
+// tipsEarly reports whether a body would be top-heavy if it stood on ground with that normal.
+func tipsEarly(s *scene, b body, normal world.Vec3) (tilt, height float64, early bool) {
+	const tumbling = 0.5 // rad/s
+	if !b.dynamic || !b.CenterOfMass.Known || b.spin > tumbling || positive(b.longest) == 0 || s.jointed(b) {
+		return 0, 0, false
+	}
+	limit := s.limit * math.Pi / 180
+	if only := &b.Shapes[0]; len(b.Shapes) == 1 && (only.Type == world.Sphere || only.Type == world.Capsule ||
+		only.Type == world.Box && only.Pose == world.At(b.CenterOfMass.Value) && b.thinnest > 1.5*limit*b.longest) {
+		return 0, 0, false
+	}
+	up := b.Rotation.Conjugate().Rotate(normal).Normalize()
+	if up.Dot(b.stood) > 0.99995 || !canTip(s, b) {
+		return 0, 0, false
+	}
+	if tilt, height, early = tippingAngle(s, b, up); !early || tilt >= limit {
+		b.stood, early = up, false
+	}
+	return tilt, height, early
+}
+
+func canTip(s *scene, b body) bool {
+	inertia, factor := b.Inertia.Or(world.Vec3{1, 1, 1}), b.AngularFactor.Or(world.Vec3{1, 1, 1})
+	if s.settings.Dimensions == 2 {
+		inertia[0], inertia[1], factor[0], factor[1] = 1, 1, 1, 1
+	}
+	weightless := s.settings.Gravity.Known && s.gravity(b) == world.Vec3{}
+	return !weightless && !b.unpushable() && inertia[0]*inertia[1]*inertia[2] != 0 && factor[0]*factor[1]*factor[2] != 0
+}
+
+// tippingAngle works in the body's space. It reports false for a body that rests
+// on a point or an edge, rolls, or is past its balance already.
+func tippingAngle(s *scene, b body, up world.Vec3) (tilt, height float64, stands bool) {
+	centre, down := b.CenterOfMass.Value, up.Mul(-1)
+	if height = extent(b, down); !(height > 0) {
+		return 0, 0, false
+	}
+	directions, u, v := 16, world.Vec3{}, world.Vec3{}
+	if u, v = geom.Across(up); s.settings.Dimensions == 2 {
+		directions, u = 1, world.Vec3{up[1], -up[0], 0}
+	}
+	// The foot's edge in a direction is what a slight lean that way would rest on.
+	const lean = 0.035
+	foot := func(outwards world.Vec3) float64 {
+		furthest := math.Inf(-1)
+		for i := range b.Shapes {
+			arm := geom.Support(&b.Shapes[i], unmoved, down.Add(outwards.Mul(lean))).Sub(centre)
+			if !b.Shapes[i].Sensor && arm.Dot(down) > height-b.longest/100 {
+				furthest = max(furthest, arm.Dot(outwards))
+			}
+		}
+		return furthest
+	}
+	least, towards := math.Inf(1), world.Vec3{}
+	for i := range directions {
+		sin, cos := math.Sincos(math.Pi * float64(i) / float64(directions))
+		outwards := u.Mul(cos).Add(v.Mul(sin))
+		ahead, behind := foot(outwards), foot(outwards.Mul(-1))
+		if ahead+behind < 1.1*lean*b.roundness() {
+			return 0, 0, false
+		}
+		if behind < ahead {
+			ahead, outwards = behind, outwards.Mul(-1)
+		}
+		if ahead < least {
+			least, towards = ahead, outwards
+		}
+	}
+	return math.Atan2(least, height), height, least > 0 && !rolls(b, down, towards, height)
+}
+
+// roundness is the greatest diameter of the body's curved shapes, whose foot seems
+// to widen with any lean, and at least a sliver of its size.
+func (b body) roundness() float64 {
+	diameter := b.longest / 20
+	for i := range b.Shapes {
+		if shape := &b.Shapes[i]; shape.Type == world.Sphere || shape.Type == world.Capsule {
+			diameter = max(diameter, 2*shape.LocalBounds().Max[0])
+		}
+	}
+	return diameter
+}
+
+// rolls reports whether the centre of mass keeps its height as the body goes over.
+func rolls(b body, down, towards world.Vec3, height float64) bool {
+	for _, angle := range []float64{0.5, 1, 1.5} {
+		if sin, cos := math.Sincos(angle); extent(b, down.Mul(cos).Add(towards.Mul(sin))) < 0.85*height {
+			return false
+		}
+	}
+	return true
+}
+
+// extent is how far the solid shapes reach from the centre of mass in a direction.
+func extent(b body, direction world.Vec3) float64 {
+	furthest := math.Inf(-1)
+	for i := range b.Shapes {
+		if shape := &b.Shapes[i]; !shape.Sensor {
+			furthest = max(furthest, geom.Support(shape, unmoved, direction).Sub(b.CenterOfMass.Value).Dot(direction))
+		}
+	}
+	return furthest
+}
