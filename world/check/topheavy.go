@@ -118,7 +118,7 @@ func tippingAngle(s *scene, b body, up world.Vec3) (tilt, height float64, stands
 			least, towards = ahead, outwards
 		}
 	}
-	return math.Atan2(least, height), height, least > 0 && !rolls(b, down, towards, height)
+	return math.Atan2(least, height), height, least > 0 && !rolls(b, down, towards)
 }
 
 // roundness is the greatest diameter of the body's curved shapes, whose foot seems
@@ -133,10 +133,12 @@ func (b body) roundness() float64 {
 	return diameter
 }
 
-// rolls reports whether the centre of mass keeps its height as the body goes over.
-func rolls(b body, down, towards world.Vec3, height float64) bool {
+// rolls reports whether the body keeps its height as it goes over, as a wheel with many flat sides does.
+func rolls(b body, down, towards world.Vec3) bool {
+	width := func(direction world.Vec3) float64 { return extent(b, direction) + extent(b, direction.Mul(-1)) }
+	upright := width(down)
 	for _, angle := range []float64{0.5, 1, 1.5} {
-		if sin, cos := math.Sincos(angle); extent(b, down.Mul(cos).Add(towards.Mul(sin))) < 0.85*height {
+		if sin, cos := math.Sincos(angle); math.Abs(width(down.Mul(cos).Add(towards.Mul(sin)))/upright-1) > 0.1 {
 			return false
 		}
 	}

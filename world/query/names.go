@@ -50,18 +50,22 @@ var (
 
 func suggestion(frame *world.Frame, path string) string {
 	parent, name := splitLast(path)
-	best, nearest := "", 2+len(name)/4
+	var best []string
+	nearest, name := 1+len(name)/4, strings.ToLower(name)
 	for _, candidate := range children(frame, parent) {
-		if distance := editDistance(strings.ToLower(name), strings.ToLower(strings.TrimPrefix(candidate, "m_"))); distance < nearest {
-			best, nearest = candidate, distance
-		} else if distance := editDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < nearest {
-			best, nearest = candidate, distance
+		lower := strings.ToLower(candidate)
+		distance := min(editDistance(name, lower), editDistance(name, strings.TrimPrefix(lower, "m_")))
+		if distance < nearest {
+			best, nearest = nil, distance
+		}
+		if distance == nearest && len(best) < 3 {
+			best = append(best, parent+candidate)
 		}
 	}
-	if best == "" {
+	if best == nil {
 		return "; `physbed dump` and the inspector show the fields"
 	}
-	return fmt.Sprintf("; did you mean %s?", parent+best)
+	return fmt.Sprintf("; did you mean %s?", strings.Join(best, " or "))
 }
 
 // splitLast leaves the dot with the parent.

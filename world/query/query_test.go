@@ -84,7 +84,7 @@ func TestExpressionsPickBodiesByCommonAndRawFields(t *testing.T) {
 func TestAMistakeIsPointedAt(t *testing.T) {
 	frame := sample(t)
 	for text, want := range map[string]string{
-		`speed > 1 && mas > 100`: "did you mean mass?\n  speed > 1 && mas > 100\n               ^^^",
+		`speed > 1 && mas > 100`: "did you mean mask or mass?\n  speed > 1 && mas > 100\n               ^^^",
 		`raw.fuze > 1`:           "did you mean raw.m_fuse?\n  raw.fuze > 1\n  ^^^^^^^^",
 		`mass = 3`:               "write == to compare\n  mass = 3\n       ^",
 		`mass >`:                 "stops short\n  mass >\n        ^",
