@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,10 +25,11 @@ type Recorder struct {
 	file    *os.File
 	regular bool
 
-	mutex  sync.Mutex
-	writer *Writer
-	timer  *time.Timer
-	closed bool
+	mutex   sync.Mutex
+	writer  *Writer
+	timer   *time.Timer
+	closed  bool
+	failure error
 }
 
 // NewRecorder creates the recording's file.
@@ -91,7 +93,16 @@ func (r *Recorder) Write(frame *world.Frame) error {
 	if r.writer.packer.Frames() == 0 {
 		r.timer.Reset(time.Second)
 	}
-	return r.writer.Write(frame)
+	r.failure = cmp.Or(r.failure, r.writer.Write(frame))
+	return r.failure
+}
+
+// Fail says that the source failed. Close then keeps what was recorded, but
+// doesn't let it replace an older file.
+func (r *Recorder) Fail(err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.failure = cmp.Or(r.failure, err)
 }
 
 // Size is how many bytes have been written so far.
@@ -117,19 +128,34 @@ func (r *Recorder) Close(repro world.Repro) error {
 	if closeErr := r.file.Close(); err == nil {
 		err = closeErr
 	}
-	if err == nil && r.writer.frames == 0 {
-		err = errors.New("no frame came, so nothing was saved")
-	}
-	if err == nil && r.file.Name() != r.path {
+	if err == nil && r.failure == nil && r.writer.frames > 0 && r.file.Name() != r.path {
 		err = os.Rename(r.file.Name(), r.path)
+	}
+	if err != nil {
+		err = fmt.Errorf("write %s: %w", r.path, cause(err))
+	} else if err = r.failure; err == nil && r.writer.frames == 0 {
+		err = errors.New("no frame came, so nothing was saved")
 	}
 	switch {
 	case err == nil:
 		return nil
 	case r.regular && r.writer.frames > 0:
-		return fmt.Errorf("write %s: %w; the first %d frames are safe in %s", r.path, cause(err), r.writer.frames, r.file.Name())
+		return &PartialError{err, r.writer.frames, r.file.Name()}
 	case r.regular:
 		_ = os.Remove(r.file.Name()) // it is ours, and holds nothing
 	}
-	return fmt.Errorf("write %s: %w", r.path, cause(err))
+	return err
 }
+
+// PartialError is the failure of a recording whose first frames were kept.
+type PartialError struct {
+	Err    error
+	Frames int
+	Path   string
+}
+
+func (e *PartialError) Error() string {
+	return fmt.Sprintf("%v; the first %d frames are safe in %s", e.Err, e.Frames, e.Path)
+}
+
+func (e *PartialError) Unwrap() error { return e.Err }

@@ -8,7 +8,8 @@ import (
 )
 
 func init() {
-	formats = append(formats, format{name: "recordings", matches: replay.Matches, open: openRecording})
+	matches := func(head []byte) bool { return replay.Matches(head) && !isStream(head) }
+	formats = append(formats, format{name: "recordings", matches: matches, open: openRecording})
 }
 
 // recording names a reader after its file.
