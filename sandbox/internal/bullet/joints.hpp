@@ -1,0 +1,135 @@
+// Joints. Their axes arrive in physbed's terms, as frame B seen from frame A by
+// the right-hand rule, and are turned into each Bullet class's own here.
+#pragma once
+
+#include "world.hpp"
+
+// Bullet has no joint that keeps two points a distance apart.
+class DistanceConstraint : public btTypedConstraint {
+ public:
+  DistanceConstraint(btRigidBody& a, btRigidBody& b, const pb_joint& j)
+      : btTypedConstraint(MAX_CONSTRAINT_TYPE, a, b), inA(in(j.frame_a.position)), inB(in(j.frame_b.position)), axis(j.axes[0]) {}
+
+  void getInfo1(btConstraintInfo1* info) override {
+    info->m_numConstraintRows = axis.spring ? 3 : 2;
+    info->nub = 0;
+  }
+
+  void getInfo2(btConstraintInfo2* info) override {
+    const btVector3 armA = m_rbA.getWorldTransform().getBasis() * inA, armB = m_rbB.getWorldTransform().getBasis() * inB;
+    btVector3 along = m_rbB.getCenterOfMassPosition() + armB - m_rbA.getCenterOfMassPosition() - armA;
+    const double length = along.length();
+    along.safeNormalize();
+    // A row asks for a speed of parting, and may use an impulse within bounds to get it.
+    auto row = [&](int number, double speed, double least, double most) {
+      const int at = number * info->rowskip;
+      for (int i = 0; i < 3; i++) {
+        info->m_J1linearAxis[at + i] = -along[i];
+        info->m_J1angularAxis[at + i] = -armA.cross(along)[i];
+        info->m_J2linearAxis[at + i] = along[i];
+        info->m_J2angularAxis[at + i] = armB.cross(along)[i];
+      }
+      info->m_constraintError[at] = btScalar(speed);
+      info->m_lowerLimit[at] = btScalar(least);
+      info->m_upperLimit[at] = btScalar(most);
+    };
+    // Slack may be used up in one step; a broken limit is mended gently.
+    const double under = axis.lower - length, over = axis.upper - length;
+    row(0, under * info->fps * (under > 0 ? info->erp : 1), 0, SIMD_INFINITY);
+    row(1, over * info->fps * (over < 0 ? info->erp : 1), -SIMD_INFINITY, 0);
+    if (!axis.spring) return;
+    const double speed = (m_rbB.getVelocityInLocalPoint(armB) - m_rbA.getVelocityInLocalPoint(armA)).dot(along);
+    const double inverseMass = m_rbA.getInvMass() + m_rbB.getInvMass() + armA.cross(along).dot(m_rbA.getInvInertiaTensorWorld() * armA.cross(along)) +
+                               armB.cross(along).dot(m_rbB.getInvInertiaTensorWorld() * armB.cross(along));
+    const double h = 1 / info->fps, drag = h * (axis.damping + h * axis.stiffness);
+    const double impulse = (h * axis.stiffness * (axis.target - length) - drag * speed) / (1 + drag * inverseMass);  // implicit, so stable
+    row(2, 0, impulse, impulse);
+  }
+
+  void setParam(int, btScalar, int) override {}
+  btScalar getParam(int, int) const override { return 0; }
+
+ private:
+  btVector3 inA, inB;
+  pb_axis axis;
+};
+
+static btTypedConstraint* newHinge(btRigidBody& a, btRigidBody& b, const pb_joint& j, btScalar step) {
+  const btTransform zToX(btMatrix3x3(0, 0, 1, 1, 0, 0, 0, 1, 0));
+  auto* hinge = new btHingeConstraint(a, b, in(j.frame_a) * zToX, in(j.frame_b) * zToX, true);
+  const pb_axis& axis = j.axes[3];
+  if (axis.lower <= axis.upper) hinge->setLimit(btScalar(axis.lower), btScalar(axis.upper));
+  if (axis.motor) hinge->enableAngularMotor(true, btScalar(axis.motor_speed), btScalar(axis.motor_force) * step);
+  return hinge;
+}
+
+static btTypedConstraint* newSlider(btRigidBody& a, btRigidBody& b, const pb_joint& j) {
+  auto* slider = new btSliderConstraint(a, b, in(j.frame_a), in(j.frame_b), true);
+  const pb_axis& axis = j.axes[0];
+  slider->setLowerLinLimit(btScalar(axis.lower));
+  slider->setUpperLinLimit(btScalar(axis.upper));
+  slider->setPoweredLinMotor(axis.motor);
+  slider->setTargetLinMotorVelocity(btScalar(axis.motor_speed));
+  slider->setMaxLinMotorForce(btScalar(axis.motor_force));
+  return slider;
+}
+
+static btTypedConstraint* newConeTwist(btRigidBody& a, btRigidBody& b, const pb_joint& j) {
+  auto span = [&](int i) { return j.axes[i].lower <= j.axes[i].upper ? btScalar(j.axes[i].upper) : btScalar(BT_LARGE_FLOAT); };
+  auto* cone = new btConeTwistConstraint(a, b, in(j.frame_a), in(j.frame_b));
+  cone->setLimit(span(5), span(4), span(3));
+  return cone;
+}
+
+// This class counts angles, and every motor's speed, as A seen from B.
+static btTypedConstraint* newSixAxes(btRigidBody& a, btRigidBody& b, const pb_joint& j) {
+  auto* joint = new btGeneric6DofSpring2Constraint(a, b, in(j.frame_a), in(j.frame_b));
+  for (int i = 0; i < 6; i++) {
+    const pb_axis& axis = j.axes[i];
+    const bool turns = i >= 3;
+    const auto target = btScalar(turns ? -axis.target : axis.target);
+    joint->setLimit(i, btScalar(turns ? -axis.upper : axis.lower), btScalar(turns ? -axis.lower : axis.upper));
+    joint->enableSpring(i, axis.spring);
+    joint->setStiffness(i, btScalar(axis.stiffness));
+    joint->setDamping(i, btScalar(axis.damping));
+    joint->setEquilibriumPoint(i, target);
+    joint->enableMotor(i, axis.motor);
+    joint->setServo(i, axis.servo);
+    joint->setServoTarget(i, target);
+    joint->setTargetVelocity(i, btScalar(axis.servo ? std::abs(axis.motor_speed) : -axis.motor_speed));
+    joint->setMaxMotorForce(i, btScalar(axis.motor_force));
+  }
+  return joint;
+}
+
+static btTypedConstraint* newJoint(pb_world* w, const pb_joint& j) {
+  btRigidBody &a = w->rigid(j.a), &b = w->rigid(j.b);
+  switch (j.kind) {
+    case PB_FIXED: return new btFixedConstraint(a, b, in(j.frame_a), in(j.frame_b));
+    case PB_BALL: return new btPoint2PointConstraint(a, b, in(j.frame_a.position), in(j.frame_b.position));
+    case PB_HINGE: return newHinge(a, b, j, w->subStep());
+    case PB_SLIDER: return newSlider(a, b, j);
+    case PB_DISTANCE: return new DistanceConstraint(a, b, j);
+    case PB_CONE_TWIST: return newConeTwist(a, b, j);
+    default: return newSixAxes(a, b, j);
+  }
+}
+
+uint64_t pb_add_joint(pb_world* w, const pb_joint* j) {
+  btTypedConstraint* joint = w->joints.emplace_back(newJoint(w, *j)).get();
+  joint->enableFeedback(true);
+  if (j->break_impulse > 0) joint->setBreakingImpulseThreshold(btScalar(j->break_impulse));
+  if (j->iterations > 0) joint->setOverrideNumSolverIterations(int(j->iterations));
+  w->engine.addConstraint(joint, !j->collide && j->a >= 0 && j->b >= 0);
+  return addressOf(joint);
+}
+
+void pb_hold(pb_world* w, int64_t body, pb_vec local, pb_vec target, double force) {
+  if (w->hand) w->engine.removeConstraint(w->hand.get());
+  w->hand.reset();
+  if (body < 0 || w->bodies[size_t(body)]->lost) return;
+  w->hand = std::make_unique<btPoint2PointConstraint>(w->rigid(body), w->ground, in(local), in(target));
+  w->hand->m_setting.m_impulseClamp = btScalar(force) * w->subStep();
+  w->engine.addConstraint(w->hand.get());
+  w->rigid(body).activate();
+}

@@ -1,0 +1,227 @@
+package fork
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/physbed/physbed/sandbox/internal/bullet"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
+)
+
+// Bounds on a world's settings.
+const (
+	ShortestStep   = 1e-5
+	LongestStep    = 1.0
+	MostSubSteps   = 64
+	MostIterations = 1000
+)
+
+const (
+	waterDensity = 1000 // kg/m³
+	earthGravity = 9.81 // m/s²
+	// Bullet's own 0.8 m/s would put a gentle pendulum to sleep in mid-swing.
+	sleepSpeed = 0.05 // m/s and rad/s
+)
+
+// Complete returns a frame in which all that a simulation needs is known, so
+// that what is assumed can be seen and edited. It keeps only the world's state.
+func Complete(source *world.Frame, notes *Notes) *world.Frame {
+	frame := world.NewFrame()
+	frame.Settings = completeSettings(source.Settings, notes)
+	frame.Index, frame.Step, frame.Time, frame.Dt = source.Index, source.Step, source.Time, source.Dt
+	if !frame.Time.Known || !world.Finite(world.Vec3{frame.Time.Value}) {
+		frame.Time = world.Some(0.0)
+	}
+	if dt := frame.Dt.Value; !(dt >= ShortestStep && dt <= LongestStep) {
+		frame.Dt = world.Some(1.0 / 60)
+		notes.add("The time step is unknown or unusable, and is taken as 1/60 s", "")
+	}
+	if isBullet(source.Settings) {
+		frame.Contacts = source.Contacts
+	}
+	if len(source.Casts)+len(source.Events) > 0 {
+		notes.add("The game's own code is not carried over: its casts, forces and spawns stop here", "")
+	}
+
+	frame.Bodies = slices.Clone(source.Bodies)
+	defs := map[*world.BodyDef]*world.BodyDef{}
+	for i := range frame.Bodies {
+		body := &frame.Bodies[i]
+		if defs[body.BodyDef] == nil {
+			defs[body.BodyDef] = CompleteBody(body, frame.Settings, notes)
+		}
+		body.BodyDef = defs[body.BodyDef]
+	}
+	frame.Joints = slices.Clone(source.Joints)
+	for i := range frame.Joints {
+		frame.Joints[i].JointDef = completeJoint(frame, &frame.Joints[i])
+	}
+	frame.Cloths = slices.Clone(source.Cloths)
+	for i := range frame.Cloths {
+		frame.Cloths[i].ClothDef = completeCloth(&frame.Cloths[i], frame.Settings, notes)
+	}
+	return frame
+}
+
+func isBullet(settings *world.Settings) bool {
+	return strings.HasPrefix(strings.ToLower(settings.Engine), "bullet")
+}
+
+func assume[T any](value *world.Opt[T], fallback T) { *value = world.Some(value.Or(fallback)) }
+
+func completeSettings(source *world.Settings, notes *Notes) *world.Settings {
+	settings := *source
+	settings.Engine, settings.Capacity = "bullet "+bullet.Version(), nil
+	if _, imitated, ok := strings.Cut(source.Engine, ", as "); ok {
+		settings.Engine += ", as " + imitated
+	} else if source.Engine != "" && !isBullet(source) {
+		settings.Engine += ", as " + source.Engine
+	}
+	if meters := settings.MetersPerUnit; !(meters > 1e-9 && meters < 1e9) {
+		settings.MetersPerUnit = 1
+		notes.add("The unit of length is unusable, and is taken as a metre", "")
+	}
+	if !settings.Gravity.Known || !modest(settings.Gravity.Value.Mul(settings.MetersPerUnit)) {
+		settings.Gravity = world.Some(world.Vec3{}.Sub(settings.UpVector().Mul(earthGravity / settings.MetersPerUnit)))
+		notes.add("Gravity is unknown or unusable, and is taken as Earth's", "")
+	}
+	settings.SolverIterations = world.Some(min(max(settings.SolverIterations.Or(10), 1), MostIterations))
+	settings.SubSteps = world.Some(min(max(settings.SubSteps.Or(1), 1), MostSubSteps))
+	assume(&settings.BounceThreshold, 0.2/settings.MetersPerUnit)
+	return &settings
+}
+
+// CompleteBody fills in a body's mass, materials, damping and sleep.
+func CompleteBody(body *world.Body, settings *world.Settings, notes *Notes) *world.BodyDef {
+	def := *body.BodyDef
+	if def.Shapes == nil {
+		notes.add("Its shapes are unknown, so it touches nothing", body.Label())
+	}
+	// Materials multiply, so on scenery that names none, a 1 lets the other's stand.
+	friction, restitution := 0.5, 0.0
+	if def.Motion != world.Dynamic && !mixesLikeBox2D(settings) {
+		friction, restitution = 1, 1
+	}
+	def.Shapes = slices.Clone(def.Shapes)
+	for i := range def.Shapes {
+		assume(&def.Shapes[i].Friction, friction)
+		assume(&def.Shapes[i].Restitution, restitution)
+	}
+	if def.Motion != world.Dynamic {
+		return &def
+	}
+	if !def.Mass.Known {
+		notes.add("Its mass is unknown, and is taken as that of water", body.Label())
+	} else if !def.Inertia.Known {
+		notes.add("Its inertia is unknown, and is taken from its shapes", body.Label())
+	}
+	completeMass(&def, settings.MetersPerUnit)
+	assume(&def.LinearDamping, 0)
+	assume(&def.AngularDamping, 0)
+	assume(&def.SleepLinearSpeed, sleepSpeed/settings.MetersPerUnit)
+	assume(&def.SleepAngularSpeed, sleepSpeed)
+	return &def
+}
+
+func completeMass(def *world.BodyDef, meters float64) {
+	if def.Mass.Known && def.Inertia.Known && def.CenterOfMass.Known {
+		return
+	}
+	solid := geom.SolidOf(def.Shapes)
+	if !(solid.Volume > 0 && solid.Volume < math.MaxFloat64) {
+		solid = standIn(def, meters)
+	}
+	assume(&def.Mass, solid.Volume*meters*meters*meters*waterDensity)
+	assume(&def.CenterOfMass, solid.Centroid)
+	if def.Inertia.Known || math.IsInf(def.Mass.Value, 1) {
+		return
+	}
+	moments, rotation := geom.PrincipalAxes(solid.Inertia(def.Mass.Value, solid.Centroid))
+	def.Inertia, def.InertiaRotation = world.Some(moments), world.Opt[world.Quat]{Value: rotation, Known: rotation != world.NoRotation()}
+}
+
+// standIn is a box around shapes that have no volume, at least 10 cm thick.
+func standIn(def *world.BodyDef, meters float64) geom.Solid {
+	bounds := (&world.Body{Pose: world.At(world.Vec3{}), BodyDef: def}).Bounds()
+	if !bounds.Finite() {
+		bounds = world.Bounds{}
+	}
+	box := world.NewShape(world.Box)
+	box.Position = bounds.Center()
+	for i, size := range bounds.Size() {
+		box.HalfExtents[i] = max(size, 0.1/meters) / 2
+	}
+	return geom.ShapeSolid(&box)
+}
+
+// completeJoint puts a frame that is unknown where the other one is.
+func completeJoint(frame *world.Frame, joint *world.Joint) *world.JointDef {
+	def := *joint.JointDef
+	poseOf := func(id world.ID) world.Pose {
+		if body := frame.Body(id); body != nil {
+			return unit(body.Pose)
+		}
+		return world.At(world.Vec3{})
+	}
+	if !def.FrameB.Known && (def.Type == world.FixedJoint || def.Type == world.DistanceJoint) {
+		assume(&def.FrameA, world.At(world.Vec3{}))
+	}
+	a, b := poseOf(def.A), poseOf(def.B)
+	if def.Type == world.DistanceJoint {
+		assume(&def.FrameA, world.At(world.Vec3{}))
+		assume(&def.FrameB, world.At(world.Vec3{}))
+		length := a.Apply(def.FrameA.Value.Position).Sub(b.Apply(def.FrameB.Value.Position)).Len()
+		if def.Stiffness.Value > 0 {
+			assume(&def.Target, length)
+		} else {
+			assume(&def.Limits, [2]float64{length, length})
+		}
+	} else if def.FrameA.Known {
+		assume(&def.FrameB, b.Inverse().Mul(a.Mul(def.FrameA.Value)))
+	} else if def.FrameB.Known {
+		assume(&def.FrameA, a.Inverse().Mul(b.Mul(def.FrameB.Value)))
+	}
+	return &def
+}
+
+func completeCloth(cloth *world.Cloth, settings *world.Settings, notes *Notes) *world.ClothDef {
+	def := *cloth.ClothDef
+	if len(def.Links) == 0 {
+		def.Links, def.RestLengths = edgesOf(def.Triangles), nil
+	}
+	if len(def.RestLengths) != len(def.Links) {
+		notes.add("Its lengths at rest are unknown, and are taken as they are now", cloth.Label())
+		def.RestLengths = make([]float64, len(def.Links))
+		for i, link := range def.Links {
+			def.RestLengths[i] = cloth.Points[link[0]].Sub(cloth.Points[link[1]]).Len()
+		}
+	}
+	if len(def.Masses) != len(cloth.Points) {
+		notes.add("Its masses and pins are unknown, and it is taken as 1 kg with no pin", cloth.Label())
+		def.Masses = slices.Repeat([]float64{1 / float64(max(1, len(cloth.Points)))}, len(cloth.Points))
+	}
+	assume(&def.Stiffness, 1)
+	assume(&def.Damping, 0)
+	assume(&def.Friction, 0.2)
+	assume(&def.Margin, 0.02/settings.MetersPerUnit)
+	assume(&def.Iterations, 8)
+	assume(&def.Group, 1)
+	assume(&def.Mask, settings.AllGroups())
+	return &def
+}
+
+func edgesOf(triangles [][3]uint32) [][2]uint32 {
+	var edges [][2]uint32
+	seen := map[[2]uint32]bool{}
+	for _, triangle := range triangles {
+		for i, a := range triangle {
+			b := triangle[(i+1)%3]
+			if edge := [2]uint32{min(a, b), max(a, b)}; a != b && !seen[edge] {
+				seen[edge], edges = true, append(edges, edge)
+			}
+		}
+	}
+	return edges
+}
