@@ -21,7 +21,7 @@ type space struct {
 
 func spaceOf(frame *world.Frame) space {
 	settings := frame.Settings
-	s := space{meters: settings.MetersPerUnit, single: settings.FloatBits != 64, flat: flatAxis(settings)}
+	s := space{meters: settings.MetersPerUnit, single: settings.FloatBits != 64, flat: FlatAxis(settings)}
 	if s.single {
 		return s
 	}
@@ -37,7 +37,8 @@ func spaceOf(frame *world.Frame) space {
 	return s
 }
 
-func flatAxis(settings *world.Settings) int {
+// FlatAxis is the axis that a 2D world lacks, or -1.
+func FlatAxis(settings *world.Settings) int {
 	switch {
 	case settings.Dimensions != 2:
 		return -1

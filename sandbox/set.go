@@ -1,0 +1,202 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/physbed/physbed/sandbox/internal/fork"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// CanSet reports whether [Sim.Set] takes a property.
+func CanSet(frame *world.Frame, object world.Ref, path string) bool {
+	fields, _ := editable(frame, object, path)
+	return len(fields) > 0
+}
+
+// editable copies an object, and returns the fields of the copy that a path
+// names. Once they are set, finish checks them and makes the edit.
+func editable(frame *world.Frame, object world.Ref, path string) (fields []any, finish func() (*edit, error)) {
+	id := object.ID
+	switch {
+	case object.Kind == world.KindWorld:
+		settings, dt := *frame.Settings, frame.Dt
+		return worldFields(&settings, &dt, path), func() (*edit, error) {
+			if dt.Value < fork.ShortestStep || dt.Value > fork.LongestStep {
+				return nil, fmt.Errorf("give seconds from %g to %g", fork.ShortestStep, fork.LongestStep)
+			}
+			oldSettings, oldDt := frame.Settings, frame.Dt
+			return &edit{lasting: true, do: func(d *draft) { d.defineWorld(&settings, dt) }, undo: func(d *draft) { d.defineWorld(oldSettings, oldDt) }}, nil
+		}
+	case object.Kind == world.KindBody && frame.Body(id) != nil:
+		return editableBody(frame.Body(id), frame.Settings, path)
+	case object.Kind == world.KindJoint && frame.Joint(id) != nil:
+		old := frame.Joint(id).JointDef
+		def := *old
+		return jointFields(&def, path), func() (*edit, error) {
+			if def.A == def.B {
+				return nil, errors.New("a joint needs two different sides")
+			}
+			keepAnchors(frame, old, &def)
+			return redefinition((*draft).defineJoint, id, old, &def), nil
+		}
+	case object.Kind == world.KindCloth && frame.Cloth(id) != nil:
+		old := frame.Cloth(id).ClothDef
+		def := *old
+		return clothFields(&def, path), func() (*edit, error) { return redefinition((*draft).defineCloth, id, old, &def), nil }
+	}
+	return nil, nil
+}
+
+func redefinition[Def any](define func(*draft, world.ID, Def), id world.ID, old, def Def) *edit {
+	return &edit{lasting: true, do: func(d *draft) { define(d, id, def) }, undo: func(d *draft) { define(d, id, old) }}
+}
+
+// keepAnchors leaves a joint where it is in the world when it is given another body.
+func keepAnchors(frame *world.Frame, old, def *world.JointDef) {
+	a, b, _ := frame.JointFrames(&world.Joint{JointDef: old})
+	within := func(id world.ID, pose world.Pose) world.Opt[world.Pose] {
+		if body := frame.Body(id); body != nil {
+			pose = body.Inverse().Mul(pose)
+		}
+		return world.Some(pose)
+	}
+	if def.A != old.A {
+		def.FrameA = within(def.A, b)
+	}
+	if def.B != old.B {
+		def.FrameB = within(def.B, a)
+	}
+}
+
+func editableBody(current *world.Body, settings *world.Settings, path string) ([]any, func() (*edit, error)) {
+	old, body := *current, *current
+	if fields := stateFields(&body, path); fields != nil {
+		return fields, func() (*edit, error) {
+			body.Asleep = body.Asleep && path == "asleep"
+			return &edit{do: func(d *draft) { d.placeBody(body) }, undo: func(d *draft) { d.placeBody(old) }}, nil
+		}
+	}
+	def := *old.BodyDef
+	return bodyFields(&def, path), func() (*edit, error) {
+		if err := checkBody(&def, path); err != nil {
+			return nil, err
+		}
+		body.BodyDef = &def
+		keepMassWhole(old.BodyDef, &def, path)
+		return redefinition((*draft).defineBody, body.ID, old.BodyDef, fork.CompleteBody(&body, settings, &fork.Notes{})), nil
+	}
+}
+
+func checkBody(def *world.BodyDef, path string) error {
+	switch inertia := def.Inertia.Value; {
+	case path == "mass" && def.Mass.Value <= 0:
+		return errors.New("give a mass above zero; to hold a body still, pin it")
+	case path == "inertia" && min(inertia[0], inertia[1], inertia[2]) < 0:
+		return errors.New("a moment can't be negative; zero locks an axis")
+	}
+	return nil
+}
+
+// keepMassWhole scales inertia with mass, and has both worked out afresh for a body that had no usable mass.
+func keepMassWhole(old, def *world.BodyDef, path string) {
+	usable := old.Mass.Value > 0 && !math.IsInf(old.Mass.Value, 1)
+	switch {
+	case path == "mass" && usable:
+		def.Inertia.Value = def.Inertia.Value.Mul(def.Mass.Value / old.Mass.Value)
+	case path == "mass":
+		def.Inertia = world.Opt[world.Vec3]{}
+	case path == "motion" && def.Motion == world.Dynamic && !usable:
+		def.Mass, def.Inertia = world.Opt[float64]{}, world.Opt[world.Vec3]{}
+	}
+}
+
+// Set changes a property, by its path in [world.Frame.Properties]. The value
+// has the property's own form, or is text that spells it. A path may end in one
+// lane of a vector, as "centerOfMass.y" does.
+func (s *Sim) Set(object world.Ref, path string, value prop.Value) error {
+	tree, ok := s.frame.Properties(object)
+	if !ok {
+		return fmt.Errorf("%s is not in the sandbox", s.frame.Label(object))
+	}
+	if err := s.set(tree, object, path, value); err != nil {
+		return fmt.Errorf("set %.60s of %.60s: %w", path, s.frame.Label(object), err)
+	}
+	return nil
+}
+
+func (s *Sim) set(tree prop.Node, object world.Ref, path string, value prop.Value) error {
+	path, value, err := wholeVector(tree, path, value)
+	if err != nil {
+		return err
+	}
+	node, exists := tree.Find(path)
+	fields, finish := editable(s.frame, object, path)
+	switch {
+	case len(fields) == 0 && exists:
+		return errors.New("it is read-only")
+	case len(fields) == 0:
+		return fmt.Errorf("there is no such property; it has %s", strings.Join(s.settable(tree, object), ", "))
+	case !exists:
+		node.Name, node.Text, node.Names = path, "not set", s.frame.Settings.GroupFlags()
+	}
+	for _, field := range fields {
+		if err := assign(s.frame, field, node, value); err != nil {
+			return err
+		}
+	}
+	e, err := finish()
+	if err != nil {
+		return err
+	}
+	e.path, e.change = path, s.changeOf(object, fieldTitle(node, path), withUnit(node), "")
+	s.make(e)
+	tree, _ = s.frame.Properties(object)
+	after, _ := tree.Find(path)
+	e.change.New = withUnit(after)
+	if path == "centerOfMass" && exists || path == "position" {
+		e.from, e.to = world.Some(world.Vec3(node.Floats)), world.Some(world.Vec3(after.Floats))
+	}
+	return nil
+}
+
+// wholeVector turns the setting of one lane into that of its vector.
+func wholeVector(tree prop.Node, path string, value prop.Value) (string, prop.Value, error) {
+	cut := max(strings.LastIndexAny(path, ".["), 0)
+	vector, ok := tree.Find(path[:cut])
+	step := strings.Trim(path[cut:], ".[]")
+	lane := max(strings.Index("xyzw", step), strings.Index("0123", step))
+	if !ok || vector.Form != prop.Vector || len(step) != 1 || lane < 0 || lane >= len(vector.Floats) {
+		return path, value, nil
+	}
+	lanes := slices.Clone(vector.Floats)
+	var err error
+	lanes[lane], err = numberOf(value, nil)
+	return path[:cut], prop.VectorValue(lanes...), err
+}
+
+func (s *Sim) settable(tree prop.Node, object world.Ref) []string {
+	var names []string
+	for i := range tree.Len {
+		if name := tree.Child(i).Name; CanSet(s.frame, object, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func fieldTitle(node prop.Node, path string) string {
+	if cut := strings.LastIndex(path, "."); cut >= 0 {
+		return node.Title() + " of " + path[:cut]
+	}
+	if strings.Contains(path, "[") {
+		return path
+	}
+	return node.Title()
+}
+
+func withUnit(node prop.Node) string { return strings.TrimSpace(node.String() + " " + node.Unit) }

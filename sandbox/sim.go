@@ -1,0 +1,144 @@
+// Package sandbox forks a frame of any source into a simulation on Bullet that
+// can be played with and edited. The source is never affected. Frames keep its
+// units, axes, ids and names. The package may import snoopclient and world.
+package sandbox
+
+import (
+	"slices"
+
+	"github.com/physbed/physbed/sandbox/internal/fork"
+	"github.com/physbed/physbed/world"
+)
+
+// Game stands in for a game's own code, around each step. Either function may be nil.
+type Game struct {
+	// Steer returns bodies to change before a step: one with the id of a body
+	// gives that its velocities, and one with id 0 is added.
+	Steer func(*world.Frame) []world.Body
+	// Casts returns the casts to make after a step.
+	Casts func(*world.Frame) []world.Cast
+}
+
+// Sim is a running what-if, for one goroutine at a time. Close it to free the engine.
+type Sim struct {
+	engine  fork.World
+	game    Game
+	frame   *world.Frame
+	start   *world.Frame // what Reset returns to
+	assumed fork.Notes
+
+	lastBody, lastJoint world.ID
+	newcomers           map[world.ID]bool // bodies that the source never had
+	hand                *hand
+	probe               *probe
+	jumped              bool // the next frame doesn't follow from the last by a step alone
+
+	edits
+}
+
+// Fork starts a simulation from a frame. What is broken in it is left out or
+// frozen, and [Sim.Notes] names it.
+func Fork(frame *world.Frame) *Sim { return ForkGame(frame, Game{}) }
+
+// ForkGame is like [Fork], with code that runs at each step.
+func ForkGame(frame *world.Frame, game Game) *Sim {
+	s := &Sim{game: game, newcomers: map[world.ID]bool{}}
+	s.start = fork.Complete(frame, &s.assumed)
+	for i := range frame.Bodies {
+		s.lastBody = max(s.lastBody, frame.Bodies[i].ID)
+	}
+	for i := range frame.Cloths {
+		s.lastBody = max(s.lastBody, frame.Cloths[i].ID)
+	}
+	for i := range frame.Joints {
+		s.lastJoint = max(s.lastJoint, frame.Joints[i].ID)
+	}
+	s.show(s.engine.Load(s.start))
+	s.frame.Log = s.Notes()
+	return s
+}
+
+// Close frees the engine. Frames stay valid.
+func (s *Sim) Close() { s.engine.Close() }
+
+// Frame is the present state.
+func (s *Sim) Frame() *world.Frame { return s.frame }
+
+// Notes lists what was not carried over, or was assumed, left out or frozen.
+func (s *Sim) Notes() []string { return append(s.engine.Notes(), s.assumed.Lines()...) }
+
+// Step advances by one time step, and returns the new frame.
+func (s *Sim) Step() *world.Frame {
+	s.steer()
+	if s.hand != nil {
+		s.engine.Hold(s.hand.body, s.hand.point, s.hand.target)
+	}
+	frame := s.engine.Step()
+	frame.Gap, s.jumped = s.jumped, false
+	if s.probe != nil && frame.Time.Value > s.probe.until {
+		s.probe = nil
+	}
+	s.show(frame)
+	return frame
+}
+
+func (s *Sim) steer() {
+	if s.game.Steer == nil {
+		return
+	}
+	orders := s.game.Steer(s.frame)
+	if len(orders) == 0 {
+		return
+	}
+	d := newDraft(s.frame)
+	for _, order := range orders {
+		if order.ID == 0 {
+			s.adopt(&order)
+			d.Bodies = append(d.Bodies, order)
+		} else if body := d.body(order.ID); body != nil {
+			body.LinearVelocity, body.AngularVelocity = order.LinearVelocity, order.AngularVelocity
+		}
+	}
+	s.engine.Update(d.done())
+}
+
+// adopt gives a new body its id, and whatever its definition lacks.
+func (s *Sim) adopt(body *world.Body) {
+	s.lastBody++
+	body.ID, s.newcomers[s.lastBody] = s.lastBody, true
+	body.BodyDef = fork.CompleteBody(body, s.frame.Settings, &fork.Notes{})
+}
+
+// show finishes a frame that the engine has just made.
+func (s *Sim) show(frame *world.Frame) {
+	frame.Casts, frame.Lines = nil, nil
+	if s.game.Casts != nil {
+		frame.Casts = s.game.Casts(frame)
+	}
+	if s.probe != nil {
+		frame.Casts = append(frame.Casts, s.probe.cast)
+	}
+	s.engine.Cast(frame.Casts)
+	if s.hand != nil {
+		frame.Lines = s.hand.line(frame)
+	}
+	s.frame = frame
+}
+
+// Reset returns to the moment of the fork. Edited properties stay as they are,
+// and so does all that was done before the first step.
+func (s *Sim) Reset() { s.Rewind(s.start) }
+
+// Rewind goes on from one of the simulation's earlier frames. Edits to
+// properties hold at all times, while what was moved, thrown or added later is forgotten.
+func (s *Sim) Rewind(frame *world.Frame) {
+	s.hand, s.probe, s.jumped = nil, nil, false
+	s.done = slices.DeleteFunc(s.done, func(e *edit) bool { return !e.lasting && e.index > frame.Index })
+	s.undone = slices.DeleteFunc(s.undone, func(e *edit) bool { return !e.lasting })
+	d := newDraft(frame)
+	for _, entry := range s.journal {
+		entry.change(d)
+	}
+	s.show(s.engine.Load(d.done()))
+	s.frame.Gap = true
+}

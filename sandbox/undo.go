@@ -1,0 +1,172 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/physbed/physbed/internal/plain"
+	"github.com/physbed/physbed/world"
+)
+
+// edit is one thing that the user did.
+type edit struct {
+	do, undo func(*draft)
+	// lasting edits hold at all times. The others happened at the frame with this index.
+	lasting bool
+	index   int64
+	path    string
+	change  world.Change // with no Field, it is mere play and isn't listed
+	// from and to are set for a point, so that the list can say how far it moved.
+	from, to world.Opt[world.Vec3]
+}
+
+type edits struct {
+	done, undone []*edit
+	// journal has all that lasting edits did and undid. Played over any earlier frame, it brings that up to date.
+	journal []journalEntry
+}
+
+type journalEntry struct {
+	of     *edit
+	change func(*draft)
+}
+
+func (s *Sim) make(e *edit) {
+	s.undone = nil
+	s.redo(e)
+}
+
+func (s *Sim) redo(e *edit) {
+	e.index, s.done = s.frame.Index, append(s.done, e)
+	s.apply(e, e.do)
+}
+
+func (s *Sim) apply(e *edit, change func(*draft)) {
+	if e.lasting {
+		s.journal = append(s.journal, journalEntry{e, change})
+	} else if e.index == s.start.Index {
+		start := newDraft(s.start)
+		change(start)
+		s.start = start.done()
+	}
+	d := newDraft(s.frame)
+	change(d)
+	s.show(s.engine.Update(d.done()))
+	s.frame.Gap, s.jumped = true, true
+}
+
+func pop(stack *[]*edit) *edit {
+	last := len(*stack) - 1
+	e := (*stack)[last]
+	*stack = (*stack)[:last]
+	return e
+}
+
+// Undo takes back the last edit. Time goes on from where it is.
+func (s *Sim) Undo() error {
+	if len(s.done) == 0 {
+		return errors.New("there is nothing to undo")
+	}
+	e := pop(&s.done)
+	s.undone = append(s.undone, e)
+	s.apply(e, e.undo)
+	return nil
+}
+
+// Redo makes the edit that was last undone again.
+func (s *Sim) Redo() error {
+	if len(s.undone) == 0 {
+		return errors.New("there is nothing to redo")
+	}
+	s.redo(pop(&s.undone))
+	return nil
+}
+
+// MergeEdits makes the last two edits one, if they set the same property, so that a whole drag is undone at once.
+func (s *Sim) MergeEdits() {
+	n := len(s.done)
+	if n < 2 {
+		return
+	}
+	earlier, later := s.done[n-2], s.done[n-1]
+	if later.path == "" || !earlier.setsSameAs(later) {
+		return
+	}
+	later.undo, later.change.Old, later.from = earlier.undo, earlier.change.Old, earlier.from
+	s.done = slices.Delete(s.done, n-2, n-1)
+	s.journal = slices.DeleteFunc(s.journal, func(entry journalEntry) bool { return entry.of == earlier })
+}
+
+func (e *edit) setsSameAs(other *edit) bool {
+	return e.change.Object == other.change.Object && e.path == other.path
+}
+
+// Changes lists what differs from the source, with each property once, from its first value to its last.
+func (s *Sim) Changes() []world.Change {
+	type property struct {
+		object world.Ref
+		field  string
+	}
+	var merged []edit
+	places := map[property]int{}
+	for _, e := range s.done {
+		key := property{e.change.Object, e.change.Field}
+		if i, ok := places[key]; ok {
+			merged[i].change.New, merged[i].to = e.change.New, e.to
+		} else if key.field != "" {
+			places[key], merged = len(merged), append(merged, *e)
+		}
+	}
+	var changes []world.Change
+	for _, e := range merged {
+		if e.change.Old == e.change.New {
+			continue
+		}
+		if e.from.Known {
+			e.change.New += s.howFar(e.to.Value.Sub(e.from.Value))
+		}
+		changes = append(changes, e.change)
+	}
+	return changes
+}
+
+// howFar puts a move straight up or down into words.
+func (s *Sim) howFar(move world.Vec3) string {
+	settings := s.frame.Settings
+	rise := move.Dot(settings.UpVector())
+	if !(move.Sub(settings.UpVector().Mul(rise)).Len() < 1e-3*move.Len()) {
+		return ""
+	}
+	meters, way := rise*settings.MetersPerUnit, "higher"
+	if meters < 0 {
+		meters, way = -meters, "lower"
+	}
+	if meters < 1 {
+		return fmt.Sprintf(" (%.3g cm %s)", meters*100, way)
+	}
+	return fmt.Sprintf(" (%.4g m %s)", meters, way)
+}
+
+// DescribeChange puts a change on one line that is safe to show or paste.
+func DescribeChange(change world.Change) string {
+	const longest = 200
+	var line strings.Builder
+	line.WriteString(plain.Line(change.Name, longest))
+	if change.Asset != "" {
+		fmt.Fprintf(&line, " (%s)", plain.Line(change.Asset, longest))
+	}
+	fmt.Fprintf(&line, ": %s: %s -> %s", plain.Line(change.Field, longest), plain.Line(change.Old, longest), plain.Line(change.New, longest))
+	return line.String()
+}
+
+func (s *Sim) changeOf(object world.Ref, field, old, now string) world.Change {
+	change := world.Change{Object: object, Name: s.frame.Label(object), Field: field, Old: old, New: now}
+	if body := s.frame.Body(object.ID); object.Kind == world.KindBody && body != nil {
+		change.Asset = body.Asset
+	} else if cloth := s.frame.Cloth(object.ID); object.Kind == world.KindCloth && cloth != nil {
+		change.Asset = cloth.Asset
+	}
+	return change
+}

@@ -1,0 +1,223 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// known marks an optional field as set, and returns the value within.
+func known[T any](field *world.Opt[T]) *T {
+	field.Known = true
+	return &field.Value
+}
+
+func unwrap(field any) any {
+	switch field := field.(type) {
+	case *world.Opt[float64]:
+		return known(field)
+	case *world.Opt[int]:
+		return known(field)
+	case *world.Opt[uint64]:
+		return known(field)
+	case *world.Opt[world.Vec3]:
+		return known(field)
+	case *world.Opt[world.Quat]:
+		return known(field)
+	case *world.Opt[[2]float64]:
+		return known(field)
+	}
+	return field
+}
+
+// assign sets a field from a value of its own form, or from text that spells one.
+// The node gives the property's range and the names of its values.
+func assign(frame *world.Frame, field any, node prop.Node, value prop.Value) (err error) {
+	switch field := unwrap(field).(type) {
+	case *string:
+		*field = prop.Node{Value: value}.String()
+	case *bool:
+		*field, err = boolOf(value)
+	case opposite:
+		*field.flag, err = boolOf(value)
+		*field.flag = !*field.flag
+	case *float64:
+		*field, err = numberOf(value, node.Range)
+	case *int:
+		*field, err = wholeOf(value, node)
+	case *uint64:
+		*field, err = flagsOf(value, node.Names, frame.Settings.AllGroups())
+	case *world.Vec3:
+		err = fillLanes(field[:], value)
+	case *[2]float64:
+		if err = fillLanes(field[:], value); err == nil && field[0] > field[1] {
+			err = errors.New("give the lower limit first")
+		}
+	case *world.Quat:
+		*field, err = rotationOf(value)
+	case *world.ID:
+		*field, err = bodyOf(frame, value)
+	case *world.Motion:
+		*field, err = motionOf(value, node)
+	case *world.FilterRule:
+		*field = world.FilterRule(value.Text)
+		if *field != world.FilterBoth && *field != world.FilterEither && *field != world.FilterCustom {
+			err = errors.New("give both, either or custom")
+		}
+	}
+	return err
+}
+
+func textOf(value prop.Value) string {
+	if value.Form == prop.Number {
+		return strconv.FormatFloat(value.Float, 'g', -1, 64)
+	}
+	return strings.TrimSpace(prop.Node{Value: value}.String())
+}
+
+func boolOf(value prop.Value) (bool, error) {
+	on, err := strconv.ParseBool(textOf(value))
+	if err != nil {
+		return false, fmt.Errorf("give true or false, not %.40q", textOf(value))
+	}
+	return on, nil
+}
+
+func numberOf(value prop.Value, bounds *prop.Range) (float64, error) {
+	x, err := strconv.ParseFloat(textOf(value), 64)
+	switch {
+	case err != nil || math.IsNaN(x) || math.IsInf(x, 0):
+		return 0, fmt.Errorf("give a finite number, not %.40q", textOf(value))
+	case bounds != nil && (x < bounds.Min || x > bounds.Max):
+		return 0, fmt.Errorf("give a number from %g to %g, not %g", bounds.Min, bounds.Max, x)
+	}
+	return x, nil
+}
+
+func named(text string, names []prop.Enumerator) (int64, bool) {
+	for _, name := range names {
+		if strings.EqualFold(name.Name, text) {
+			return name.Value, true
+		}
+	}
+	return 0, false
+}
+
+func wholeOf(value prop.Value, node prop.Node) (int, error) {
+	if n, ok := named(textOf(value), node.Names); ok {
+		return int(n), nil
+	}
+	x, err := numberOf(value, node.Range)
+	if err == nil && (x != math.Trunc(x) || math.Abs(x) > math.MaxInt32) {
+		err = fmt.Errorf("give a whole number, not %g", x)
+	}
+	return int(x), err
+}
+
+func motionOf(value prop.Value, node prop.Node) (world.Motion, error) {
+	n, err := wholeOf(value, node)
+	if err != nil || n < 0 || n > int(world.Static) {
+		return 0, fmt.Errorf("give dynamic, kinematic or static, not %.40q", textOf(value))
+	}
+	return world.Motion(n), nil
+}
+
+// flagsOf reads numbers and names, joined by bars or commas.
+func flagsOf(value prop.Value, names []prop.Enumerator, all uint64) (uint64, error) {
+	var flags uint64
+	for _, part := range strings.FieldsFunc(textOf(value), func(r rune) bool { return r == '|' || r == ',' }) {
+		part = strings.TrimSpace(part)
+		if bit, ok := named(part, names); ok {
+			flags |= uint64(bit)
+		} else if n, err := strconv.ParseUint(part, 0, 64); err == nil {
+			flags |= n
+		} else if part == "all" || part == "-1" {
+			flags |= all
+		} else if part != "none" {
+			return 0, fmt.Errorf("%.40q is no group; give names or numbers joined by |, or all, or none", part)
+		}
+	}
+	return flags & all, nil
+}
+
+func fillLanes(lanes []float64, value prop.Value) error {
+	var given []prop.Value
+	for _, x := range value.Floats {
+		given = append(given, prop.NumberValue(x))
+	}
+	if value.Form != prop.Vector {
+		for _, part := range strings.FieldsFunc(textOf(value), func(r rune) bool { return strings.ContainsRune(" ,[]()", r) }) {
+			given = append(given, prop.TextValue(part))
+		}
+	}
+	if len(given) != len(lanes) {
+		return fmt.Errorf("give %d numbers, not %.40q", len(lanes), textOf(value))
+	}
+	for i := range lanes {
+		var err error
+		if lanes[i], err = numberOf(given[i], nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ParseVector reads three finite numbers, such as "0, 1.5, 0".
+func ParseVector(text string) (v world.Vec3, err error) {
+	err = fillLanes(v[:], prop.TextValue(text))
+	return v, err
+}
+
+func rotationOf(value prop.Value) (world.Quat, error) {
+	var lanes [4]float64
+	err := fillLanes(lanes[:], value)
+	q := world.QuatOf(lanes[0], lanes[1], lanes[2], lanes[3])
+	if length := q.Len(); err == nil && (length < 1e-9 || length > 1e9) {
+		err = errors.New("give a quaternion x, y, z, w that has a length")
+	}
+	return q.Normalize(), err
+}
+
+func bodyOf(frame *world.Frame, value prop.Value) (world.ID, error) {
+	ref := world.Ref{Kind: world.Kind(value.Target.Kind), ID: world.ID(value.Target.ID)}
+	if value.Form != prop.Link {
+		var err error
+		if ref, err = FindObject(frame, textOf(value)); err != nil {
+			return 0, err
+		}
+	}
+	switch {
+	case ref.Kind == "" || ref.Kind == world.KindWorld:
+		return world.NoBody, nil
+	case ref.Kind != world.KindBody || frame.Body(ref.ID) == nil:
+		return 0, errors.New("give a rigid body, or world")
+	}
+	return ref.ID, nil
+}
+
+// FindObject finds what a user named: "world", a body's or cloth's name or id,
+// or "joint:" and a joint's.
+func FindObject(frame *world.Frame, name string) (world.Ref, error) {
+	if name == "world" {
+		return world.Ref{Kind: world.KindWorld}, nil
+	}
+	jointName, isJoint := strings.CutPrefix(name, "joint:")
+	ref, err := frame.FindBody(name)
+	if err == nil {
+		return ref, nil
+	}
+	for i := range frame.Joints {
+		if joint := &frame.Joints[i]; joint.Label() == jointName || isJoint && strconv.FormatInt(int64(joint.ID), 10) == jointName {
+			return world.Ref{Kind: world.KindJoint, ID: joint.ID}, nil
+		}
+	}
+	if isJoint {
+		err = fmt.Errorf("no joint has the name or id %.60q; `physbed dump` lists them", jointName)
+	}
+	return world.Ref{}, err
+}
