@@ -24,7 +24,9 @@ func (s *Scene) Ragdoll(name string, feet world.Pose) []*world.Body {
 	}
 	cone := func(label string, a, b *world.Body, at, axis world.Vec3, twist, swing float64) {
 		joint := s.Join(name+"_"+label, world.ConeJoint, a, b, feet.Apply(at), feet.Rotation.Rotate(axis))
-		within := func(span float64) world.JointAxis { return world.JointAxis{Limits: world.Some([2]float64{-span, span})} }
+		within := func(span float64) world.JointAxis {
+			return world.JointAxis{Limits: world.Some([2]float64{-span, span})}
+		}
 		joint.Axes = []world.JointAxis{within(0), within(0), within(0), within(twist), within(swing), within(swing)}
 	}
 	hinge := func(label string, a, b *world.Body, at, axis world.Vec3) {
