@@ -24,7 +24,7 @@ func (s *sheet) world() {
 	s.maybeInteger("solverIterations", "Solver iterations", settings.SolverIterations).between(1, 200)
 	s.maybeNumber("maxLinearSpeed", "Speed limit", settings.MaxLinearSpeed).unit(s.length("/s")).readOnly()
 	s.category = CategoryCollision
-	s.text("filterRule", "Filter rule", string(settings.FilterRule)).readOnly()
+	s.text("filterRule", "Filter rule", string(settings.FilterRule)).doc("both, either or custom")
 	s.maybeNumber("bounceThreshold", "Bounces above", settings.BounceThreshold).unit(s.length("/s")).readOnly()
 	if settings.Capacity != nil {
 		s.add("capacity", "Capacity", s.part("", func(s *sheet) {

@@ -1,16 +1,144 @@
 package fork
 
 import (
+	"slices"
+
+	"github.com/physbed/physbed/sandbox/internal/bullet"
+	"github.com/physbed/physbed/snoopclient/engine"
+	adapter "github.com/physbed/physbed/snoopclient/engine/bullet"
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
 
-type reader struct{}
+// reader snoops our own Bullet with the adapter that snoops games, for what a
+// frame has beyond its state: contacts, pairs, islands, bounds and raw fields.
+type reader struct {
+	world    engine.World
+	snapshot *memory.Snapshot
+	labels   *engine.Labels // nil once objects have been added
+	fields   map[rawField]prop.Field
+}
 
-func (r *reader) open(uint64) {}
+type rawField struct {
+	of   *prop.Type
+	name string
+}
 
-func (w *World) annotate(frame *world.Frame) { frame.Contacts = nil }
+func (r *reader) open(address uint64) (err error) {
+	r.snapshot, r.labels = memory.NewSnapshot(memory.Own{}), nil
+	r.world, err = adapter.OwnWorld(address)
+	return err
+}
 
-func (r *reader) rawNumber(prop.Object, string) float64 { return 0 }
+func (w *World) labels() *engine.Labels {
+	labels := &engine.Labels{ByAddress: make(map[uint64]engine.Label, len(w.bodies)+len(w.joints)+len(w.cloths))}
+	label := func(place placed, id world.ID) {
+		if place.number != bullet.None {
+			labels.ByAddress[place.address] = engine.Label{ID: world.Some(id)}
+		}
+	}
+	for i, place := range w.bodies {
+		label(place, w.frame.Bodies[i].ID)
+	}
+	for i, place := range w.joints {
+		label(place, w.frame.Joints[i].ID)
+	}
+	for i, place := range w.cloths {
+		label(place, w.frame.Cloths[i].ID)
+	}
+	return labels
+}
 
-func (r *reader) rawLength(_ prop.Object, _ string, fallback float64) float64 { return fallback }
+func (w *World) snoop() *world.Frame {
+	r := &w.reader
+	if r.world == nil {
+		return world.NewFrame()
+	}
+	if r.labels == nil {
+		r.labels = w.labels()
+	}
+	err := r.snapshot.Begin()
+	var seen *world.Frame
+	if err == nil {
+		seen, err = r.world.Read(r.snapshot, r.labels)
+	}
+	if err != nil {
+		w.notes.add("Contacts and engine fields are missing: "+err.Error(), "")
+		return world.NewFrame()
+	}
+	return seen
+}
+
+// annotate writes into a frame's own slices. What is left out ends with no raw fields.
+func (w *World) annotate(frame *world.Frame) {
+	seen := w.snoop()
+	frame.Raw, frame.Owned, frame.Contacts, frame.Pairs = seen.Raw, seen.Owned, seen.Contacts, seen.Pairs
+	var none world.Body
+	converts := w.space.meters != 1 || w.space.origin != world.Vec3{}
+	for i := range frame.Bodies {
+		body, from := &frame.Bodies[i], &none
+		if i < len(seen.Bodies) && seen.Bodies[i].ID == body.ID {
+			from = &seen.Bodies[i]
+		} else if other := seen.Body(body.ID); other != nil {
+			from = other
+		}
+		body.Raw, body.Island, body.EngineBounds = from.Raw, from.Island, from.EngineBounds
+		if bounds := &body.EngineBounds.Value; converts && body.EngineBounds.Known {
+			bounds.Min, bounds.Max = w.space.pointOut(bounds.Min), w.space.pointOut(bounds.Max)
+		}
+	}
+	if w.space.flat >= 0 { // the engine's shapes are drawn out sideways, and the source's are not
+		for i := range frame.Bodies {
+			frame.Bodies[i].EngineBounds = world.Opt[world.Bounds]{}
+		}
+	}
+	for i := 0; converts && i < len(frame.Contacts); i++ {
+		c := &frame.Contacts[i]
+		c.Position, c.Depth.Value, c.Impulse.Value = w.space.pointOut(c.Position), w.space.lengthOut(c.Depth.Value), w.space.lengthOut(c.Impulse.Value)
+	}
+	for i := 0; w.space.flat >= 0 && i < len(frame.Contacts); i++ {
+		frame.Contacts[i].Position[w.space.flat] = 0
+	}
+	rawJoints := make(map[world.ID]prop.Object, len(seen.Joints))
+	for _, joint := range seen.Joints {
+		rawJoints[joint.ID] = joint.Raw
+	}
+	for i := range frame.Joints {
+		frame.Joints[i].Raw = rawJoints[frame.Joints[i].ID]
+	}
+	for i := range frame.Cloths {
+		cloth := &frame.Cloths[i]
+		cloth.Raw = prop.Object{}
+		if at := slices.IndexFunc(seen.Cloths, func(c world.Cloth) bool { return c.ID == cloth.ID }); at >= 0 {
+			cloth.Raw = seen.Cloths[at].Raw
+		}
+	}
+}
+
+// rawNumber reads what only Bullet's own fields tell, and is zero for another engine's object.
+func (r *reader) rawNumber(object prop.Object, name string) float64 {
+	if !object.Captured() {
+		return 0
+	}
+	key := rawField{object.Type, name}
+	field, ok := r.fields[key]
+	if !ok {
+		if r.fields == nil {
+			r.fields = map[rawField]prop.Field{}
+		}
+		field, _ = object.Type.Lookup(name) // one that is missing has no type
+		r.fields[key] = field
+	}
+	if field.Type == nil || field.Type.Kind != prop.Float || field.End() > len(object.Data) {
+		return 0
+	}
+	return prop.Object{Type: field.Type, Data: object.Data[field.Offset:field.End()]}.Node(name, nil).Float
+}
+
+func (r *reader) rawLength(object prop.Object, name string, fallback float64) float64 {
+	if length := r.rawNumber(object, name); length > 0 && length < largest {
+		return length
+	}
+	return fallback
+}

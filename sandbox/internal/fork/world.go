@@ -80,7 +80,9 @@ func (w *World) Load(frame *world.Frame) *world.Frame {
 		BounceThreshold: clamp(settings.BounceThreshold.Value*w.space.meters, 0, largest),
 		OwnFilter:       w.custom, EitherSuffices: settings.FilterRule == world.FilterEither, LivelierBounce: mixesLikeBox2D(settings),
 	}, settings.LayerPairs)
-	w.reader.open(w.engine.Address())
+	if err := w.reader.open(w.engine.Address()); err != nil {
+		w.notes.add("Contacts and engine fields are missing: "+err.Error(), "")
+	}
 	w.addNew(frame)
 	w.engine.FindContacts(w.restingContacts())
 	return w.describe(frame.Copy())
@@ -127,6 +129,9 @@ func (w *World) extendedBy(frame *world.Frame) bool {
 func (w *World) addNew(frame *world.Frame) {
 	w.frame = frame
 	first := len(w.bodies)
+	if len(frame.Bodies) > first || len(frame.Joints) > len(w.joints) {
+		w.reader.labels = nil
+	}
 	for i := first; i < len(frame.Bodies); i++ {
 		w.bodies = append(w.bodies, w.addBody(&frame.Bodies[i]))
 	}

@@ -5,8 +5,6 @@ package kit
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 )
@@ -85,7 +83,7 @@ func (s *Scene) Floor(halfWidth, halfDepth float64) *world.Body {
 
 // Join ties two bodies, or one and the world for a nil b, at a place and about or along an axis.
 func (s *Scene) Join(name string, kind world.JointType, a, b *world.Body, at, axis world.Vec3) *world.JointDef {
-	pose := s.place(world.Pose{Position: at, Rotation: mgl64.QuatBetweenVectors(world.Vec3{1, 0, 0}, axis)})
+	pose := s.place(world.Pose{Position: at, Rotation: world.RotationFromX(axis)})
 	def := &world.JointDef{Name: name, Type: kind, A: a.ID, FrameA: world.Some(a.Inverse().Mul(pose)), B: world.NoBody, FrameB: world.Some(pose)}
 	if b != nil {
 		def.B, def.FrameB = b.ID, world.Some(b.Inverse().Mul(pose))
