@@ -10,11 +10,13 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
-// Game stands in for a game's own code, around each step. Either function may be nil.
+// Game stands in for a game's own code, around each step. Any function may be nil.
 type Game struct {
 	// Steer returns bodies to change before a step: one with the id of a body
 	// gives that its velocities, and one with id 0 is added.
 	Steer func(*world.Frame) []world.Body
+	// Tailor returns the cloths whose definitions change before a step.
+	Tailor func(*world.Frame) []world.Cloth
 	// Casts returns the casts to make after a step.
 	Casts func(*world.Frame) []world.Cast
 }
@@ -70,6 +72,7 @@ func (s *Sim) Notes() []string { return append(s.engine.Notes(), s.assumed.Lines
 // Step advances by one time step, and returns the new frame.
 func (s *Sim) Step() *world.Frame {
 	s.steer()
+	s.tailor()
 	if s.hand != nil {
 		s.engine.Hold(s.hand.body, s.hand.point, s.hand.target)
 	}
@@ -99,7 +102,18 @@ func (s *Sim) steer() {
 			body.LinearVelocity, body.AngularVelocity = order.LinearVelocity, order.AngularVelocity
 		}
 	}
-	s.engine.Update(d.done())
+	s.frame = s.engine.Update(d.done())
+}
+
+func (s *Sim) tailor() {
+	if s.game.Tailor == nil {
+		return
+	}
+	for _, cloth := range s.game.Tailor(s.frame) {
+		d := newDraft(s.frame)
+		d.defineCloth(cloth.ID, cloth.ClothDef)
+		s.frame = s.engine.Update(d.done())
+	}
 }
 
 // adopt gives a new body its id, and whatever its definition lacks.

@@ -36,7 +36,7 @@ func chain(s *kit.Scene) sandbox.Game {
 		weight.Asset = "props/" + name + ".mesh"
 		s.Join(name+"_hook", world.HingeJoint, above, weight, down(links*length), alongZ)
 	}
-	hang("wrecking_ball", 0.9, 0.5, 150, 0.4) // the fault: 300 times the mass of a link
+	hang("wrecking_ball", 0.9, 0.5, 60, 0.4) // the fault: 120 times the mass of a link
 	hang("bell", -0.9, 2, 4, 0.22)
 	return sandbox.Game{}
 }

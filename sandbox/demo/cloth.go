@@ -9,7 +9,7 @@ import (
 func init() {
 	scenes = append(scenes, Scene{
 		Name: "cloth", Title: "A cloth goes NaN", order: 6, build: cloth,
-		LookFor: "The banner shivers, explodes and vanishes. Find the first frame with a NaN, then compare its stiffness with the curtain's.",
+		LookFor: "The banner vanishes after a few seconds. Find the first frame with a NaN, and see what the game did to its stiffness.",
 	})
 }
 
@@ -18,14 +18,20 @@ func cloth(s *kit.Scene) sandbox.Game {
 	s.Floor(3.5, 2.5)
 	s.Static("rail", world.Vec3{}, kit.At(0, height+0.08, 0, kit.Box(2.2, 0.04, 0.04)),
 		kit.At(-2.15, height/2, 0, kit.Box(0.05, height/2+0.04, 0.05)), kit.At(2.15, height/2, 0, kit.Box(0.05, height/2+0.04, 0.05)))
-	hang := func(name string, left, stiffness float64) {
-		sheet := s.Sheet(name, world.Vec3{left, height, 0}, alongX.Mul(1.5), world.Vec3{0, -1.5, 1}, columns, rows)
+	for i, name := range []string{"curtain", "banner"} {
+		sheet := s.Sheet(name, world.Vec3{-1.8 + 2.1*float64(i), height, 0}, alongX.Mul(1.5), world.Vec3{0, -1.5, 1}, columns, rows)
 		clear(sheet.Masses[:columns])
-		sheet.Asset, sheet.Stiffness, sheet.Damping = "props/"+name+".cloth", world.Some(stiffness), world.Some(0.005)
+		sheet.Asset, sheet.Stiffness, sheet.Damping = "props/"+name+".cloth", world.Some(0.6), world.Some(0.005)
 	}
-	hang("curtain", -1.8, 0.9)
-	hang("banner", 0.3, BannerStiffness) // the fault: above 1, each correction overshoots
-	return sandbox.Game{}
-}
 
-var BannerStiffness = 2.1
+	return sandbox.Game{Tailor: func(frame *world.Frame) []world.Cloth {
+		const frostAt = 200
+		banner, err := frame.FindBody("banner")
+		if frame.Index != frostAt || err != nil || banner.Kind != world.KindCloth {
+			return nil
+		}
+		frozen := *frame.Cloth(banner.ID).ClothDef
+		frozen.Stiffness = world.Some(90.0) // the fault: a percentage, where Bullet takes 0 to 1
+		return []world.Cloth{{ID: banner.ID, ClothDef: &frozen}}
+	}}
+}

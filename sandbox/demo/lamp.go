@@ -27,8 +27,8 @@ func lamp(s *kit.Scene) sandbox.Game {
 			grip(kit.At(0, 0.7, 0, kit.Round(world.Cylinder, 0.025, 0.65))), grip(top))
 		body.Asset, body.CenterOfMass = "props/"+name+".mesh", world.Some(world.Vec3{0, centre, 0})
 	}
-	stand("lamp", world.Vec3{0, 0, 0.5}, 1.25, kit.At(0, 1.52, 0, kit.Round(world.Cone, 0.26, 0.19))) // the fault: all its weight is in the shade
-	stand("coat_stand", world.Vec3{-1.5, 0, -0.7}, 0.45, kit.At(0, 1.37, 0, kit.Box(0.24, 0.02, 0.03)))
+	stand("lamp", world.Vec3{0, 0, 0.5}, 1.1, kit.At(0, 1.52, 0, kit.Round(world.Cone, 0.26, 0.19))) // the fault: all its weight is in the shade
+	stand("coat_stand", world.Vec3{-1.5, 0, -0.7}, 0.4, kit.At(0, 1.37, 0, kit.Box(0.24, 0.02, 0.03)))
 
 	table := []world.Shape{grip(kit.At(0, 0.6, 0, kit.Box(0.55, 0.025, 0.4)))}
 	for _, leg := range [][2]float64{{-0.48, -0.33}, {0.48, -0.33}, {-0.48, 0.33}, {0.48, 0.33}} {
@@ -37,9 +37,9 @@ func lamp(s *kit.Scene) sandbox.Game {
 	s.Dynamic("table", world.Vec3{1.2, 0, -0.9}, 15, table...).Asset = "props/table.mesh"
 	s.Dynamic("book", world.Vec3{1.1, 0.655, -0.85}, 1, grip(kit.Box(0.15, 0.03, 0.11))).Asset = "props/book.mesh"
 
-	// After a calm, the deck rolls to 11 degrees and back, again and again.
+	// After a calm, the deck rolls to 13 degrees and back, again and again.
 	return sandbox.Game{Steer: func(frame *world.Frame) []world.Body {
-		const calm, period, roll = 3, 10, 11 * math.Pi / 180
+		const calm, period, roll = 2.5, 9, 13 * math.Pi / 180
 		phase := 2 * math.Pi * (frame.Time.Value + frame.Dt.Value/2 - calm) / period
 		if phase < 0 {
 			return nil

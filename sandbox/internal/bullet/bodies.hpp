@@ -48,6 +48,7 @@ static void setSurfaces(pb_world* w, Body& body, const pb_child* children, int64
     if (w->settings.livelier_bounce || !same(shape.material, first.material)) {
       rigid.setCollisionFlags(rigid.getCollisionFlags() | btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK);
     }
+    if (w->settings.true_bounce && shape.material.restitution > 0 && !rigid.isStaticOrKinematicObject()) rigid.setContactProcessingThreshold(0);
     rigid.setFriction(btScalar(first.material.friction));
     rigid.setRollingFriction(btScalar(first.material.rolling));
     rigid.setSpinningFriction(btScalar(first.material.spinning));

@@ -9,7 +9,7 @@ int pb_version(void) { return btGetVersion(); }
 
 pb_world* pb_world_new(const pb_settings* settings) {
   [[maybe_unused]] static const bool hooked = [] {
-    gCompoundChildShapePairCallback = childrenCollide;
+    gCompoundChildShapePairCallback = gCompoundCompoundChildShapePairCallback = childrenCollide;
     gContactAddedCallback = mixMaterials;
     return true;
   }();
@@ -22,6 +22,7 @@ pb_world* pb_world_new(const pb_settings* settings) {
   w->engine.getSolverInfo().m_timeStep = w->subStep();
   w->engine.getSolverInfo().m_numIterations = int(settings->iterations);
   w->engine.getSolverInfo().m_restitutionVelocityThreshold = btScalar(settings->bounce_threshold);
+  if (settings->true_bounce) w->engine.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
   if (settings->own_filter) w->broadphase.getOverlappingPairCache()->setOverlapFilterCallback(w);
   return w;
 }

@@ -23,7 +23,7 @@ typedef struct {
   pb_vec gravity;
   double step, max_speed, bounce_threshold;
   int64_t sub_steps, iterations;
-  bool own_filter, either_suffices, livelier_bounce;
+  bool own_filter, either_suffices, livelier_bounce, true_bounce;
 } pb_settings;
 
 typedef struct { uint64_t group, mask; int64_t layer, group_index; } pb_filter;

@@ -25,6 +25,8 @@ type Settings struct {
 	OwnFilter      bool
 	EitherSuffices bool
 	LivelierBounce bool // the greater restitution wins, and not their product
+	// TrueBounce keeps a near miss from slowing a bounce, and an overlap from speeding it, as they do in Bullet.
+	TrueBounce bool
 }
 
 // Filter says what a shape collides with.

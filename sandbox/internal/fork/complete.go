@@ -1,6 +1,7 @@
 package fork
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -65,6 +66,9 @@ func Complete(source *world.Frame, notes *Notes) *world.Frame {
 	return frame
 }
 
+// imitates joins the engine's name to that of the source's, whose ways it follows where it can.
+const imitates = ", standing in for "
+
 func isBullet(settings *world.Settings) bool {
 	return strings.HasPrefix(strings.ToLower(settings.Engine), "bullet")
 }
@@ -74,10 +78,10 @@ func assume[T any](value *world.Opt[T], fallback T) { *value = world.Some(value.
 func completeSettings(source *world.Settings, notes *Notes) *world.Settings {
 	settings := *source
 	settings.Engine, settings.Capacity = "bullet "+bullet.Version(), nil
-	if _, imitated, ok := strings.Cut(source.Engine, ", as "); ok {
-		settings.Engine += ", as " + imitated
-	} else if source.Engine != "" && !isBullet(source) {
-		settings.Engine += ", as " + source.Engine
+	if _, imitated, ok := strings.Cut(source.Engine, imitates); ok {
+		settings.Engine += imitates + imitated
+	} else if !isBullet(source) {
+		settings.Engine += imitates + cmp.Or(source.Engine, "another engine")
 	}
 	if meters := settings.MetersPerUnit; !(meters > 1e-9 && meters < 1e9) {
 		settings.MetersPerUnit = 1

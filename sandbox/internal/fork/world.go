@@ -6,6 +6,7 @@ package fork
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	"github.com/physbed/physbed/world"
@@ -78,7 +79,8 @@ func (w *World) Load(frame *world.Frame) *world.Frame {
 		SubSteps: int64(settings.SubSteps.Value), Iterations: int64(settings.SolverIterations.Value),
 		MaxSpeed:        clamp(settings.MaxLinearSpeed.Value*w.space.meters, 0, largest),
 		BounceThreshold: clamp(settings.BounceThreshold.Value*w.space.meters, 0, largest),
-		OwnFilter:       w.custom, EitherSuffices: settings.FilterRule == world.FilterEither, LivelierBounce: mixesLikeBox2D(settings),
+		OwnFilter:       w.custom, EitherSuffices: settings.FilterRule == world.FilterEither,
+		LivelierBounce: mixesLikeBox2D(settings), TrueBounce: strings.Contains(settings.Engine, imitates),
 	}, settings.LayerPairs)
 	if err := w.reader.open(w.engine.Address()); err != nil {
 		w.notes.add("Contacts and engine fields are missing: "+err.Error(), "")

@@ -23,7 +23,7 @@ type Scene struct {
 // New starts a scene of its own, under Earth's gravity.
 func New() *Scene {
 	settings := world.DefaultSettings()
-	settings.Gravity = world.Some(world.Vec3{0, -9.81, 0})
+	settings.Engine, settings.Gravity = "bullet", world.Some(world.Vec3{0, -9.81, 0})
 	return Within(settings, world.At(world.Vec3{}), 0, 0)
 }
 

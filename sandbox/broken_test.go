@@ -1,0 +1,84 @@
+package sandbox
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/physbed/physbed/replay/scenejson"
+	"github.com/physbed/physbed/world"
+)
+
+const ball = `"shapes": [{"type": "sphere", "radius": 0.5}]`
+
+var brokenBodies = map[string]string{
+	`"mass": 1, "position": [0, "NaN", 0], ` + ball:                              "Left out",
+	`"mass": 1, "linearVelocity": ["Infinity", 0, 0], ` + ball:                   "Left out",
+	`"mass": 1, "rotation": [0, 0, 0, 0], ` + ball:                               "Left out",
+	`"mass": 1, "position": [1e30, 0, 0], ` + ball:                               "Left out",
+	`"mass": 0, ` + ball:                                                         "Frozen",
+	`"mass": -2, ` + ball:                                                        "Frozen",
+	`"mass": "NaN", ` + ball:                                                     "Frozen",
+	`"mass": 1, "inertia": [1, -1, 1], ` + ball:                                  "Frozen",
+	`"mass": 1, "centerOfMass": ["NaN", 0, 0], ` + ball:                          "Frozen",
+	`"mass": 1, "shapes": [{"type": "hull", "mesh": "empty"}]`:                   "empty",
+	`"motion": "static", "shapes": [{"type": "mesh", "mesh": "square"}]`:         "empty",
+	`"mass": 1, "shapes": [{"type": "sphere", "radius": "NaN"}]`:                 "size",
+	`"mass": 1, "shapes": [{"type": "sphere", "radius": 1, "scale": [0, 1, 1]}]`: "scale",
+	`"mass": 1, "shapes": [{"type": "plane", "normal": [0, 1, 0], "offset": 0}]`: "Frozen",
+}
+
+func TestWhatIsBrokenIsLeftOutOrFrozenAndNamed(t *testing.T) {
+	for keys, fate := range brokenBodies {
+		t.Run(keys, func(t *testing.T) {
+			sim := forkScene(t, "", floor+`, {"id": 2, "name": "wreck", `+keys+`}, {"id": 3, "mass": 1, "position": [9, 1, 0], `+ball+`}`,
+				`"joints": [{"id": 1, "type": "ball", "a": 2, "b": 1, "frameA": {}, "frameB": {}}]`)
+			wantNote(t, sim, fate, "wreck")
+			frame := run(sim, 60)
+			near(t, "the healthy ball's height", frame.Body(3).Position[1], 0.5, 0.01)
+			if frame.Body(2).Position[1] < 0 {
+				t.Errorf("the wreck moved to %v", frame.Body(2).Position)
+			}
+		})
+	}
+}
+
+const brokenTies = `"joints": [{"id": 1, "name": "orphan", "type": "hinge", "a": 2, "b": 99, "frameA": {}, "frameB": {}},
+	{"id": 2, "name": "knot", "type": "ball", "a": 2, "b": 2, "frameA": {}},
+	{"id": 3, "name": "gear", "type": "generic", "a": 2, "b": 1, "frameA": {}},
+	{"id": 4, "name": "lost", "type": "ball", "a": 2, "b": 1, "frameA": {"position": ["NaN", 0, 0]}}],
+	"cloths": [{"id": 8, "name": "cape", "points": [[0,2,0], [1,"NaN",0], [0,2,1]], "triangles": [[0,1,2]]}]`
+
+func TestBrokenJointsAndClothAreLeftOutAndNamed(t *testing.T) {
+	sim := forkScene(t, "", floor+", "+crate, brokenTies)
+	for _, name := range []string{"orphan", "knot", "gear", "lost", "cape"} {
+		wantNote(t, sim, "left out", name)
+	}
+	near(t, "the crate's height", run(sim, 30).Body(2).Position[1], 0.5, 0.01)
+}
+
+func TestABodyThatBlowsUpIsTakenOutAndTheRestGoOn(t *testing.T) {
+	sim := forkScene(t, "", floor+", "+crate+`, {"id": 3, "name": "rocket", "mass": 1, "position": [0, 9, 0], "gravity": [0, 9e7, 0], `+ball+`}`, "")
+	frame := run(sim, 120)
+	wantNote(t, sim, "blew up", "rocket")
+	near(t, "the crate's height", frame.Body(2).Position[1], 0.5, 0.01)
+}
+
+func FuzzFork(f *testing.F) {
+	for keys := range brokenBodies {
+		f.Add(sceneText("", floor+`, {"id": 2, `+keys+`}`, brokenTies))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		clip, err := scenejson.Read(strings.NewReader(text))
+		if err != nil || len(clip.Frames) == 0 {
+			return
+		}
+		source := clip.Frames[0]
+		sim := start(t, source)
+		if frame := run(sim, 3); len(frame.Bodies) != len(source.Bodies) {
+			t.Errorf("%d bodies became %d", len(source.Bodies), len(frame.Bodies))
+		}
+		_, _ = sim.Drop("ragdoll", world.Vec3{}) // ids may have run out
+		sim.Step()
+		sim.Reset()
+	})
+}
