@@ -5,8 +5,9 @@ import (
 	"os"
 
 	"github.com/physbed/physbed/internal/cli"
+	"github.com/physbed/physbed/ui"
 )
 
 func main() {
-	os.Exit(cli.Main(nil))
+	os.Exit(cli.Main(ui.Run))
 }

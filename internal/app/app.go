@@ -26,6 +26,7 @@ const (
 	SelectionChanged                    // the selection, or what is hidden
 	PlayerChanged                       // playing, speed, loop, bookmarks or the range of frames
 	ViewChanged                         // how the picture is drawn
+	CameraChanged                       // only the picture: the camera, or what is under the cursor
 	StatusChanged                       // a notice, a task or the source's status
 	ResultsChanged                      // background work has more to show
 
@@ -63,7 +64,11 @@ type App struct {
 	failure error // why the last Open failed
 	notice  Notice
 	tasks   []*Task
+	search  search
+	picture picture
+	trails  trails
 
+	games           games
 	loader, stepper Latest
 	ticking         bool // a tick of the player is on its way
 }

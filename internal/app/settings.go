@@ -17,6 +17,9 @@ type Settings struct {
 	Recent []string `json:"recent"` // sources, newest first
 	Folder string   `json:"folder"` // where a file was last opened or saved
 	Layout Layout   `json:"layout"`
+	// ColorBy and Show are by the keys of colour modes and overlays. Show has only those that were switched.
+	ColorBy string          `json:"colorBy"`
+	Show    map[string]bool `json:"show"`
 	// HistoryMB is the memory that a live source's past frames may take.
 	HistoryMB int `json:"historyMB"`
 	// GroupNames are the user's names for collision groups, by source name and then by bit.
@@ -41,7 +44,7 @@ const (
 
 // DefaultLayout fits a screen of 1280 by 720.
 func DefaultLayout() Layout {
-	return Layout{Width: 1280, Height: 720, Outliner: 220, Inspector: 330, PanelHeight: 170}
+	return Layout{Width: 1280, Height: 720, Outliner: 210, Inspector: 350, PanelHeight: 170}
 }
 
 // SettingsPath is where this user's settings are kept, or "" if they have no such folder.
@@ -61,6 +64,9 @@ func loadSettings(path string) Settings {
 	}
 	if s.GroupNames == nil {
 		s.GroupNames = map[string][]string{}
+	}
+	if s.Show == nil {
+		s.Show = map[string]bool{}
 	}
 	s.HistoryMB = min(max(s.HistoryMB, minHistoryMB), maxHistoryMB)
 	s.Layout.Width, s.Layout.Height = min(max(s.Layout.Width, 640), 8192), min(max(s.Layout.Height, 400), 8192)

@@ -100,31 +100,47 @@ func (s *Survey) Entries() (log, events []Entry, dropped bool) {
 	return s.log, s.events, s.dropped
 }
 
-func (s *Survey) add(position int, frame *world.Frame) {
+// eachFigure visits a frame's timers, counts and counters.
+func eachFigure(frame *world.Frame, visit func(name, unit string, value float64)) {
+	for _, timer := range frame.Timers {
+		visit(timer.Name, "ms", timer.Milliseconds)
+	}
 	awake, islands := countActivity(frame)
+	visit("awake bodies", "", float64(awake))
+	if islands > 0 {
+		visit("islands", "", float64(islands))
+	}
+	if frame.Pairs != nil {
+		visit("pairs", "", float64(len(frame.Pairs)))
+	}
+	if frame.Contacts != nil {
+		visit("contacts", "", float64(len(frame.Contacts)))
+	}
+	visit("casts", "", float64(len(frame.Casts)))
+	for _, counter := range frame.Counters {
+		visit(counter.Name, counter.Unit, counter.Value)
+	}
+	if frame.Cost.Milliseconds > 0 {
+		visit("physbed's own read", "ms", frame.Cost.Milliseconds)
+	}
+}
+
+// Figures gives each series' exact value in a frame, which may be nil, by name.
+func Figures(frame *world.Frame) map[string]float64 {
+	figures := map[string]float64{}
+	if frame != nil {
+		eachFigure(frame, func(name, _ string, value float64) { figures[name] = value })
+	}
+	return figures
+}
+
+func (s *Survey) add(position int, frame *world.Frame) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byName == nil {
 		s.byName, s.gaps.stride, s.eventCounts.stride = map[[2]string]*Series{}, 1, 1
 	}
-	note := func(name, unit string, value float64) { s.note(name, unit, Sample{position, value}) }
-	for _, timer := range frame.Timers {
-		note(timer.Name, "ms", timer.Milliseconds)
-	}
-	note("awake bodies", "", float64(awake))
-	if islands > 0 {
-		note("islands", "", float64(islands))
-	}
-	if frame.Pairs != nil {
-		note("pairs", "", float64(len(frame.Pairs)))
-	}
-	if frame.Contacts != nil {
-		note("contacts", "", float64(len(frame.Contacts)))
-	}
-	note("casts", "", float64(len(frame.Casts)))
-	for _, counter := range frame.Counters {
-		note(counter.Name, counter.Unit, counter.Value)
-	}
+	eachFigure(frame, func(name, unit string, value float64) { s.note(name, unit, Sample{position, value}) })
 	// Sampling an unmodified game may miss a step before any frame, which is not worth a mark.
 	if frame.Gap && position > 0 && (frame.Consistency == "" || frame.Step.Known) {
 		s.gaps.add(Sample{position, 1})

@@ -1,0 +1,106 @@
+package ui
+
+import "github.com/physbed/physbed/internal/app"
+
+const (
+	bannerPadding = 7
+	bannerGap     = 6
+	bannerWidest  = 620
+	bannerLines   = 8
+)
+
+func init() {
+	var dismissedNote *app.Session
+	banners = append(banners, func(w *window) banner {
+		return banner{text: w.picture.failure, icon: iconError, color: colorError}
+	}, func(w *window) banner {
+		return banner{text: w.app.Reason(), icon: iconInfo, color: colorWarning}
+	}, func(w *window) banner {
+		session := w.app.Session()
+		if session == nil || session == dismissedNote {
+			return banner{}
+		}
+		note := session.Source.Info().Repro.Note
+		b := banner{text: note, icon: iconBookmark, color: colorAccent}
+		if len(style{}.wrap(note, bannerWidest/2)) > bannerLines {
+			b.buttons = []button{{label: "Read all", tap: func() { w.showText("Note", note) }}}
+		}
+		b.buttons = append(b.buttons, button{icon: iconCancel, hint: "Hide the note", tap: func() { dismissedNote = session }})
+		return b
+	}, (*window).noticeBanner)
+}
+
+func (w *window) noticeBanner() banner {
+	notice := w.app.Notice()
+	b := banner{text: notice.Text, icon: iconInfo, color: colorGood, buttons: []button{{icon: iconCancel, hint: "Dismiss", tap: w.app.Dismiss}}}
+	if notice.IsError {
+		b.icon, b.color = iconError, colorError
+	}
+	return b
+}
+
+func (w *window) currentBanners() (current []banner) {
+	for _, get := range banners {
+		if b := get(w); b.text != "" {
+			current = append(current, b)
+		}
+	}
+	return current
+}
+
+// chrome is the width that a banner takes beside its text.
+func (b banner) chrome() float32 {
+	width := float32(2*bannerPadding + iconSize + 12)
+	for _, action := range b.buttons {
+		width += action.width()
+	}
+	return width
+}
+
+// layOut wraps a banner's text, and gives the banner's size.
+func (b banner) layOut(room float32) (lines []string, width, height float32) {
+	lines = style{}.wrap(b.text, room-b.chrome())
+	lines = lines[:min(len(lines), bannerLines)]
+	for _, line := range lines {
+		width = max(width, style{}.width(line))
+	}
+	return lines, width + b.chrome() + 1, float32(len(lines))*lineHeight + 2*bannerPadding
+}
+
+// arrangeBanners makes their sketch no bigger than they are, since it takes the mouse from the picture.
+func (w *window) arrangeBanners(picture box) {
+	var at box
+	for _, b := range w.currentBanners() {
+		_, width, height := b.layOut(min(picture.w-20, bannerWidest))
+		at.w, at.h = max(at.w, width), at.h+height+bannerGap
+	}
+	at.x, at.y = float32(int(picture.x+(picture.w-at.w)/2)), picture.y+10
+	at.place(w.banners)
+	w.banners.Refresh()
+}
+
+func (w *window) drawBanners(p *pen) {
+	rest := p.box
+	for _, b := range w.currentBanners() {
+		drawBanner(p, &rest, b)
+	}
+}
+
+// drawBanner draws at the top of a box, and takes that much off the box.
+func drawBanner(p *pen, in *box, b banner) {
+	lines, width, height := b.layOut(in.w)
+	card := in.takeTop(height).inset((in.w-width)/2, 0)
+	in.takeTop(bannerGap)
+	p.rounded(card, colorRule, 6)
+	p.rounded(card.inset(1, 1), colorCard, 5)
+	card = card.inset(bannerPadding, bannerPadding)
+	p.icon(box{card.x + 2, card.y, iconSize, lineHeight}, b.icon, b.color)
+	card.takeLeft(iconSize + 8)
+	for i := len(b.buttons) - 1; i >= 0; i-- {
+		at := card.takeRight(b.buttons[i].width())
+		p.button(box{at.x, at.y - 4, at.w, lineHeight + 8}, b.buttons[i])
+	}
+	for _, line := range lines {
+		p.text(card.takeTop(lineHeight), line, style{})
+	}
+}

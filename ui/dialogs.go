@@ -1,0 +1,84 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/physbed/physbed/internal/command"
+	"github.com/physbed/physbed/internal/plain"
+)
+
+// harmless prepares untrusted text for one of Fyne's own widgets. A pen does this itself.
+func harmless(text string) string { return plain.Line(text, longestText) }
+
+// showDialog opens a dialog with a button that closes it, followed by the
+// given ones. A height of zero fits the content. Hide closes it, as Escape does.
+func (w *window) showDialog(title string, content fyne.CanvasObject, size fyne.Size, buttons ...fyne.CanvasObject) *widget.PopUp {
+	var popUp *widget.PopUp
+	dismiss := widget.NewButton("Close", func() { popUp.Hide() })
+	if len(buttons) > 0 {
+		dismiss.Text = "Cancel"
+	}
+	heading := widget.NewLabelWithStyle(harmless(title), fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
+	footer := container.NewHBox(append([]fyne.CanvasObject{layout.NewSpacer(), dismiss}, buttons...)...)
+	whole := container.New(layout.NewCustomPaddedLayout(4, 8, 10, 10), container.NewBorder(heading, footer, nil, nil, content))
+	popUp = widget.NewModalPopUp(whole, w.frame.Canvas())
+	size = size.Min(w.frame.Canvas().Size().SubtractWidthHeight(40, 40))
+	whole.Resize(size) // wrapped text needs its width before its height is known
+	popUp.Resize(size.Max(whole.MinSize()))
+	popUp.Show()
+	w.setHint("")
+	return popUp
+}
+
+func primaryButton(label string, tap func()) *widget.Button {
+	return &widget.Button{Text: label, Importance: widget.HighImportance, OnTapped: tap}
+}
+
+func wrappedLabel(text string) *widget.Label {
+	return &widget.Label{Text: plain.Lines(text, 20_000), Wrapping: fyne.TextWrapWord}
+}
+
+// showText shows a message that may be long, and that can be selected and copied.
+func (w *window) showText(title, text string) {
+	label := wrappedLabel(text)
+	label.Selectable = true
+	lines := len(style{}.wrap(text, 560))
+	w.showDialog(title, container.NewVScroll(label), fyne.NewSize(620, min(float32(lines)*20+110, 520)))
+}
+
+// askArguments asks for a command's arguments and runs it. The first few may be given.
+func (w *window) askArguments(c *command.Command, given ...string) {
+	var popUp *widget.PopUp
+	entries, fields, message := make([]*entry, len(c.Params)), container.New(layout.NewFormLayout()), wrappedLabel(c.Doc)
+	submit := func() {
+		values := make([]any, len(entries))
+		for i, e := range entries {
+			values[i] = e.Text
+		}
+		if err := w.app.Commands.Call(c.Name, values...); err != nil {
+			message.Importance = widget.DangerImportance
+			message.SetText(harmless(strings.TrimPrefix(err.Error(), c.Signature()+": ")))
+			return
+		}
+		popUp.Hide()
+		w.refreshSoon()
+	}
+	for i, param := range c.Params {
+		entries[i] = w.newEntry(param.Doc)
+		entries[i].OnSubmitted = func(string) { submit() }
+		if i < len(given) {
+			entries[i].Text = given[i]
+		} else if param.Default != nil {
+			entries[i].Text = fmt.Sprint(param.Default)
+		}
+		fields.Objects = append(fields.Objects, widget.NewLabel(strings.ToUpper(param.Name[:1])+param.Name[1:]), entries[i])
+	}
+	popUp = w.showDialog(strings.TrimSuffix(c.FullTitle(), "…"), container.NewVBox(message, fields), fyne.NewSize(520, 0), primaryButton("OK", submit))
+	entries[min(len(given), len(entries)-1)].focus()
+}

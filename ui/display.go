@@ -1,0 +1,70 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"unsafe"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/physbed/physbed/viewport/render"
+)
+
+const withoutWindow = "`physbed info SOURCE` and `physbed render SOURCE -o FILE.png` work without a window"
+
+// checkDisplay makes sure that a window can open, since Fyne panics when one can't.
+func checkDisplay() error {
+	if err := findDisplay(); err != nil {
+		return fmt.Errorf("%w; %s", err, withoutWindow)
+	}
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard) // GLFW would say the same, less clearly
+	if err := tryGLFW(func() error { glfw.DefaultWindowHints(); return nil }); err != nil {
+		return fmt.Errorf("the display can't be opened; check that DISPLAY names one that is running. %s", withoutWindow)
+	}
+	return nil
+}
+
+// tryGLFW starts GLFW, which reports a missing display only by a later panic.
+func tryGLFW(use func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	if err := glfw.Init(); err != nil {
+		return err
+	}
+	return use()
+}
+
+// hiddenWindow is an OpenGL context for the renderer, where it can't make its own.
+type hiddenWindow struct{ *glfw.Window }
+
+func (h hiddenWindow) MakeCurrent() error                   { h.MakeContextCurrent(); return nil }
+func (hiddenWindow) Release()                               { glfw.DetachCurrentContext() }
+func (hiddenWindow) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAddress(name) }
+
+// newHiddenWindow is called off the main goroutine.
+func newHiddenWindow() (render.Context, error) {
+	var hidden hiddenWindow
+	var err error
+	fyne.DoAndWait(func() {
+		err = tryGLFW(func() (err error) {
+			defer glfw.DefaultWindowHints() // Fyne's next window would inherit ours
+			glfw.WindowHint(glfw.Visible, glfw.False)
+			glfw.WindowHint(glfw.ContextVersionMajor, 3)
+			glfw.WindowHint(glfw.ContextVersionMinor, 3)
+			glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
+			glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
+			hidden.Window, err = glfw.CreateWindow(16, 16, "physbed renderer", nil, nil)
+			return err
+		})
+	})
+	if err == nil && hidden.Window == nil {
+		err = fmt.Errorf("no hidden window could be made")
+	}
+	return hidden, err
+}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package ui
+
+func findDisplay() error { return nil }

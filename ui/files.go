@@ -1,0 +1,125 @@
+package ui
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/internal/command"
+)
+
+func init() {
+	setups = append(setups, func(w *window) {
+		w.app.Commands.Add(command.Command{
+			Name: "file.open", Title: "Open a file…", Menu: "File", Group: 10, Key: "Ctrl+O", Doc: "Opens a recording, scene, .bullet, glTF or URDF file, or a crash dump.",
+			Run: command.Do(func() { w.chooseFile(w.app.Open) }),
+		}, command.Command{
+			Name: "file.attach", Title: "Attach to a game…", Menu: "File", Group: 10, Doc: "Reads a running game's physics from its memory. The game is never changed or stopped.",
+			Run: command.Do(w.start.showAttachDialog),
+		}, command.Command{
+			Name: "file.connect", Title: "Connect to a stream…", Menu: "File", Group: 10, Key: "Ctrl+K", Doc: "Receives every frame from a game that was built with the SDK.",
+			Params: []command.Param{{Name: "address", Doc: "HOST:PORT, or shm:NAME", Default: "127.0.0.1:7420"}},
+			Run: func(args command.Args) error {
+				address := strings.TrimSpace(args.Text(0))
+				if !strings.HasPrefix(address, "shm:") && !strings.HasPrefix(address, "tcp://") {
+					address = "tcp://" + address
+				}
+				w.app.Open(address)
+				return nil
+			},
+		}, command.Command{
+			Name: "window.reset", Title: "Reset the layout", Menu: "View", Group: 60, Doc: "Gives the panels their first sizes again.",
+			Run: command.Do(func() {
+				layout, first := &w.app.Settings.Layout, app.DefaultLayout()
+				first.Width, first.Height = layout.Width, layout.Height
+				*layout = first
+			}),
+		}, command.Command{
+			Name: "window.quit", Title: "Quit", Menu: "File", Group: 90, Key: "Ctrl+Q", Doc: "Closes the window, after finishing any recording.",
+			Run: command.Do(func() { w.app.Post(w.quit) }),
+		})
+	})
+}
+
+func (w *window) folder() string {
+	if stat, err := os.Stat(w.app.Settings.Folder); err == nil && stat.IsDir() {
+		return w.app.Settings.Folder
+	}
+	folder, _ := os.Getwd()
+	return cmp.Or(folder, ".")
+}
+
+func (w *window) showFileDialog(chooser *dialog.FileDialog) {
+	if folder, err := storage.ListerForURI(storage.NewFileURI(w.folder())); err == nil {
+		chooser.SetLocation(folder)
+	}
+	chooser.SetView(dialog.ListView)
+	chooser.Show()
+	chooser.Resize(fyne.NewSize(760, 520).Min(w.frame.Canvas().Size()))
+}
+
+// chooseFile asks for a file that exists.
+func (w *window) chooseFile(use func(path string)) {
+	w.showFileDialog(dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if w.app.Report(err); file != nil {
+			file.Close()
+			use(filepath.FromSlash(file.URI().Path()))
+		}
+	}, w.frame))
+}
+
+// pathField is where a file will be saved. Fyne's own dialog for that empties
+// the file as soon as it is chosen, and a write that then failed would lose it.
+type pathField struct {
+	*entry
+	row fyne.CanvasObject
+}
+
+func (w *window) newPathField(name string) pathField {
+	field := pathField{entry: w.newEntry("Where to save it")}
+	field.Text = filepath.Join(w.folder(), name)
+	field.row = container.NewBorder(nil, nil, nil, widget.NewButton("Folder…", func() {
+		w.showFileDialog(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+			if w.app.Report(err); folder != nil {
+				field.SetText(filepath.Join(folder.Path(), filepath.Base(field.Text)))
+			}
+		}, w.frame))
+	}), field.entry)
+	return field
+}
+
+// confirm calls save with the path, after asking if a file is there already.
+func (f pathField) confirm(save func(path string)) {
+	w, path := f.window, strings.TrimSpace(f.Text)
+	proceed := func() {
+		w.app.Settings.Folder, _ = filepath.Abs(filepath.Dir(path))
+		save(path)
+	}
+	if _, err := os.Stat(path); err != nil {
+		proceed()
+		return
+	}
+	var popUp *widget.PopUp
+	popUp = w.showDialog("Replace the file?", wrappedLabel(path+" exists already."), fyne.NewSize(480, 0), primaryButton("Replace", func() {
+		popUp.Hide()
+		proceed()
+	}))
+}
+
+// askSavePath asks where to save a file, suggesting a name. Write it through package atomicfile.
+func (w *window) askSavePath(title, name string, save func(path string)) {
+	var popUp *widget.PopUp
+	field := w.newPathField(name)
+	submit := func() { field.confirm(func(path string) { popUp.Hide(); save(path) }) }
+	field.OnSubmitted = func(string) { submit() }
+	popUp = w.showDialog(title, container.NewVBox(field.row), fyne.NewSize(620, 0), primaryButton("Save", submit))
+	field.focus()
+}

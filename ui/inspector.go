@@ -1,0 +1,238 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/internal/command"
+	"github.com/physbed/physbed/world"
+)
+
+const (
+	headingHeight = 46
+	shownEvents   = 6
+)
+
+// inspector shows the properties of the object that was selected last.
+type inspector struct {
+	window     *window
+	root       *fyne.Container
+	heading    *sketch
+	filter     *entry
+	list       *table
+	inspection app.Inspection
+
+	object  world.Ref
+	present bool
+	above   []row // of the sections
+	lines   []app.Line
+}
+
+func newInspector(w *window) *inspector {
+	in := &inspector{window: w, filter: w.newEntry("Find a field")}
+	in.heading = w.newSketch(in.drawHeading)
+	in.list = w.newTable([]column{{weight: 0.46}, {weight: 0.54}}, func() int { return len(in.above) + len(in.lines) }, in.row)
+	in.list.tree, in.list.empty = true, in.whyEmpty
+	in.filter.OnChanged = func(text string) {
+		in.inspection.Filter, in.list.top, in.above, in.lines = text, 0, nil, nil
+		in.refresh()
+	}
+	in.root = arranged(func(area box) {
+		resized := area.w != in.list.Size().Width
+		area.takeTop(headingHeight).place(in.heading)
+		area.takeTop(searchHeight).inset(6, 4).place(in.filter)
+		area.place(in.list.sketch)
+		if resized { // paragraphs wrap afresh
+			w.refreshSoon()
+		}
+	}, in.heading, in.filter, in.list.sketch)
+	w.app.Commands.Add(command.Command{
+		Name: "inspector.copy", Title: "Copy the properties", Key: "Ctrl+C", Doc: "Copies what the inspector lists, as text.",
+		Unavailable: w.app.NeedsSelection, Run: command.Do(func() { w.copy(in.asText()) }),
+	})
+	return in
+}
+
+func (in *inspector) refresh() {
+	state := in.window.app
+	anchor := in.keyAt(int(in.list.top))
+	in.object, in.present, in.above, in.lines = state.Inspected(), false, nil, nil
+	if frame := state.Frame(); frame != nil {
+		in.lines, in.present = in.inspection.Lines(frame, in.object, time.Now())
+	}
+	if in.present && in.inspection.Filter == "" {
+		in.addSections()
+	}
+	// Rows come and go above the top one, as contacts do, and must not move it.
+	for i := 0; in.list.top >= 1 && anchor != "" && i < in.list.count(); i++ {
+		if in.keyAt(i) == anchor {
+			in.list.top += float32(i - int(in.list.top))
+			break
+		}
+	}
+	setVisible(in.filter, in.object != world.Ref{})
+	in.heading.Refresh()
+	in.list.Refresh()
+}
+
+func (in *inspector) keyAt(i int) string {
+	switch {
+	case i < 0 || i >= len(in.above)+len(in.lines):
+		return ""
+	case i < len(in.above):
+		return in.above[i].key
+	}
+	return in.lines[i-len(in.above)].Key
+}
+
+func (in *inspector) addSections() {
+	for _, get := range inspectorSections {
+		s := get(in.window, in.object)
+		if len(s.rows) == 0 {
+			continue
+		}
+		key := "section#" + s.title
+		open := in.inspection.IsOpen(key, true)
+		in.above = append(in.above, row{key: key, heading: true, open: open, toggle: in.toggler(key, open), cells: []cell{{text: s.title, style: bold}}})
+		if open {
+			in.above = append(in.above, s.rows...)
+		}
+	}
+}
+
+func (in *inspector) toggler(key string, open bool) func() {
+	return func() {
+		in.inspection.SetOpen(key, !open)
+		in.refresh()
+	}
+}
+
+// paragraph wraps a cell's text into rows for a section. Its icon goes on the first.
+func (in *inspector) paragraph(first cell) (rows []row) {
+	room := in.list.Size().Width - 2*cellGap - iconSize
+	if first.icon != "" {
+		room -= iconSize + 4
+	}
+	for i, line := range first.style.wrap(first.text, room) {
+		c := first
+		if c.text = line; i > 0 && c.icon != "" {
+			c.icon, c.draw = "", func(p *pen, at box) {
+				at.takeLeft(iconSize + 4)
+				p.text(at, line, first.style)
+			}
+		}
+		rows = append(rows, row{cells: []cell{c}, menu: func() []*fyne.MenuItem {
+			return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { in.window.copy(first.text) })}
+		}})
+	}
+	return rows
+}
+
+func (in *inspector) row(i int) row {
+	if i < len(in.above) {
+		return in.above[i]
+	}
+	return in.lineRow(in.lines[i-len(in.above)])
+}
+
+func (in *inspector) whyEmpty() string {
+	switch {
+	case in.object == world.Ref{}:
+		return "Click something in the picture, or in the list on the left, to see its properties here.\n\n" +
+			"Drag to orbit and scroll to zoom. Hold the right button and use W A S D to fly. F frames what you selected."
+	case !in.present:
+		return "It is not in this frame. It stays selected, and shows again in a frame that has it."
+	}
+	return "No field has that in its name."
+}
+
+func (in *inspector) drawHeading(p *pen) {
+	w, area := in.window, p.inset(8, 4)
+	if in.object == (world.Ref{}) || w.app.Frame() == nil {
+		p.text(area.inset(4, 0), "Nothing is selected", style{color: colorDim, size: 14, bold: true})
+		return
+	}
+	tools := area.takeRight(3*24).inset(0, 6)
+	for _, b := range []button{w.commandButton("select.back", "", iconBack), w.commandButton("select.forward", "", iconForward), w.commandButton("camera.frame", "", iconFrame)} {
+		p.button(tools.takeLeft(24), b)
+	}
+	shape, tint := objectIcon(w.app.Frame(), in.object)
+	p.icon(area.takeLeft(iconSize+4), shape, tint)
+	area.takeLeft(4)
+	title, marks, name := area.takeTop(21), w.badgesOf(in.object), w.label(in.object)
+	p.spot(spot{box: title, hint: name, menu: func() []*fyne.MenuItem { return w.objectMenu(in.object) }})
+	title.takeLeft(p.text(box{title.x, title.y, title.w - float32(len(marks))*(iconSize+4), title.h}, name, style{size: 14, bold: true}))
+	for _, mark := range marks {
+		at := title.takeLeft(iconSize + 6)
+		p.icon(at, mark.icon, mark.color)
+		p.spot(spot{box: at, hint: mark.hint})
+	}
+	p.text(area, in.summary(), style{color: colorDim, size: 12})
+}
+
+func (in *inspector) summary() string {
+	frame, ref := in.window.app.Frame(), in.object
+	what, more := string(ref.Kind), ""
+	switch {
+	case ref.Kind == world.KindWorld:
+		return frame.Settings.Engine
+	case ref.Kind == world.KindBody && frame.Body(ref.ID) != nil:
+		body := frame.Body(ref.ID)
+		if what = body.Motion.String() + " body"; body.Asleep && body.Motion == world.Dynamic {
+			what += ", asleep"
+		}
+	case ref.Kind == world.KindJoint && frame.Joint(ref.ID) != nil:
+		what = frame.Joint(ref.ID).Type.String() + " joint"
+	}
+	if others := len(in.window.app.Selection()) - 1; others > 0 {
+		more = fmt.Sprintf("%d more selected", others)
+	}
+	return joined(" · ", what, fmt.Sprintf("id %d", ref.ID), more)
+}
+
+func (in *inspector) asText() string {
+	lines := []string{in.window.label(in.object)}
+	for _, line := range in.lines {
+		if line.Kind == app.ValueLine || line.Kind == app.CategoryLine {
+			lines = append(lines, strings.Repeat("  ", line.Depth)+joined(": ", line.Label, joined(" ", exactText(line.Node), line.Node.Unit)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func init() { inspectorSections = append(inspectorSections, recentEvents) }
+
+// recentEvents lists what the game did to a body before this frame, since an event lasts only one.
+func recentEvents(w *window, object world.Ref) section {
+	s := section{title: "Earlier events"}
+	if object.Kind != world.KindBody && object.Kind != world.KindCloth {
+		return s
+	}
+	_, events, _ := w.app.Session().Survey.Entries()
+	for _, event := range slices.Backward(events[:app.EntryAt(events, w.app.Position())]) {
+		if event.Body != object.ID {
+			continue
+		}
+		text := joined(" by ", event.Text, callerText(event.Caller))
+		s.rows = append(s.rows, row{
+			cells: []cell{{text: fmt.Sprintf("Frame %d: %s", event.Position, text)}},
+			hint:  "Click to go to that frame", tap: func() { w.app.Seek(event.Position) },
+		})
+		if len(s.rows) == shownEvents {
+			break
+		}
+	}
+	return s
+}
+
+func callerText(caller world.Caller) string {
+	if caller.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", caller.File[strings.LastIndexAny(caller.File, `/\`)+1:], caller.Line)
+}

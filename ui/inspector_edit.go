@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+func (in *inspector) editable(line app.Line) bool {
+	editor := in.window.app.Editor
+	return editor != nil && !line.Node.ReadOnly && editor.CanEdit(in.object, line.Path)
+}
+
+func (in *inspector) apply(object world.Ref, path string, value prop.Value) {
+	if editor := in.window.app.Editor; editor != nil {
+		in.window.app.Report(editor.Edit(object, path, value))
+	}
+}
+
+// editAction is what a click on a value does while values can be changed, or nil.
+func (in *inspector) editAction(line app.Line) func() {
+	node, object := line.Node, in.object
+	if !in.editable(line) {
+		return nil
+	}
+	switch node.Form {
+	case prop.Group, prop.List, prop.Link, prop.Unreadable:
+		return nil
+	case prop.Boolean:
+		return func() { in.apply(object, line.Path, prop.BoolValue(node.Int == 0)) }
+	default:
+	}
+	switch {
+	case node.Flags:
+		return in.toggler(line.Key, line.Open)
+	case len(node.Names) > 0:
+		return func() { in.chooseName(object, line) }
+	}
+	return func() { in.typeValue(object, line) }
+}
+
+// belowMouse is where on the canvas an editor opens.
+func (in *inspector) belowMouse(x float32) fyne.Position {
+	return in.list.absolute(x, float32(int(in.list.pen.mouse.Y/rowHeight)+1)*rowHeight)
+}
+
+func (in *inspector) chooseName(object world.Ref, line app.Line) {
+	var items []*fyne.MenuItem
+	for _, name := range line.Node.Names {
+		items = append(items, &fyne.MenuItem{Label: harmless(name.Name), Checked: name.Value == line.Node.Int, Action: func() {
+			in.apply(object, line.Path, prop.Value{Form: line.Node.Form, Int: name.Value})
+		}})
+	}
+	in.window.showMenu(items, in.belowMouse(in.list.Size().Width*0.44))
+}
+
+// typeValue opens a text box, with a slider for a number that has a range. The slider acts as it moves.
+func (in *inspector) typeValue(object world.Ref, line app.Line) {
+	node, text := line.Node, in.window.newEntry("")
+	text.SetText(exactText(node))
+	message := widget.NewLabel(joined(", in ", harmless(line.Label), node.Unit) + ". Enter sets it.")
+	message.Wrapping, message.Importance = fyne.TextWrapWord, widget.MediumImportance
+	content := container.NewVBox(text, message)
+	if limits := node.Range; limits != nil && node.Form == prop.Number {
+		slider := widget.NewSlider(limits.Min, max(limits.Max, node.Float))
+		slider.Step, slider.Value = (limits.Max-limits.Min)/200, node.Float
+		slider.OnChanged = func(value float64) {
+			text.SetText(prop.FormatFloat(value))
+			in.apply(object, line.Path, prop.NumberValue(value))
+		}
+		content.Objects = []fyne.CanvasObject{text, slider, message}
+	}
+	popUp := widget.NewPopUp(content, in.window.frame.Canvas())
+	text.OnSubmitted = func(typed string) {
+		value, err := app.ParseValue(typed, node.Value)
+		if editor := in.window.app.Editor; err == nil && editor != nil {
+			err = editor.Edit(object, line.Path, value)
+		}
+		if err != nil {
+			message.Importance = widget.DangerImportance
+			message.SetText(harmless(err.Error()))
+			return
+		}
+		popUp.Hide()
+	}
+	width := in.list.Size().Width - 24
+	message.Resize(fyne.NewSize(width, 0))
+	popUp.Resize(fyne.NewSize(width, content.MinSize().Height))
+	popUp.ShowAtPosition(in.belowMouse(12))
+	text.focus()
+}

@@ -1,0 +1,215 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+func (in *inspector) lineRow(line app.Line) row {
+	r := row{key: line.Key, depth: line.Depth, open: line.Open}
+	if line.Opens {
+		r.toggle = in.toggler(line.Key, line.Open)
+	}
+	switch line.Kind {
+	case app.CategoryLine:
+		r.heading, r.cells = true, []cell{{text: line.Label, style: bold}}
+		if summary := line.Node.String(); summary != "" {
+			r.cells = append(r.cells, cell{text: summary, style: dim})
+		}
+	case app.PageLine:
+		r.cells = []cell{{text: line.Label, draw: func(p *pen, at box) { in.drawPager(p, at, line) }}}
+	case app.BitLine:
+		in.fillBitRow(&r, line)
+	case app.ValueLine:
+		in.fillValueRow(&r, line)
+	}
+	return r
+}
+
+func (in *inspector) drawPager(p *pen, at box, line app.Line) {
+	turn := func(by int) func() {
+		return func() {
+			pages := by
+			if holdingCtrl() {
+				pages *= 100
+			}
+			in.inspection.TurnPage(line, pages)
+			in.refresh()
+		}
+	}
+	p.button(at.takeLeft(22), button{icon: iconBack, hint: "The page before; with Ctrl, 100 pages", tap: turn(-1)})
+	p.button(at.takeLeft(22), button{icon: iconForward, hint: "The next page; with Ctrl, 100 pages", tap: turn(1)})
+	p.text(at.inset(4, 0), line.Label, dim)
+}
+
+func (in *inspector) fillBitRow(r *row, line app.Line) {
+	tick := cell{text: line.Label, icon: iconUnticked, iconColor: colorFaint, style: dim}
+	if line.Node.Int>>line.Bit&1 != 0 {
+		tick.icon, tick.iconColor, tick.style = iconTicked, colorAccent, style{}
+	}
+	if line.Changed {
+		tick.fill = colorChanged
+	}
+	r.cells, r.hint = []cell{tick}, fmt.Sprintf("Bit %d, worth %d", line.Bit, uint64(1)<<line.Bit)
+	if in.editable(line) {
+		flipped := line.Node.Value
+		flipped.Int ^= 1 << line.Bit
+		r.tap = func() { in.apply(in.object, line.Path, flipped) }
+	}
+	if app.IsCollisionFilter(line.Path) {
+		rename := func() { in.window.askArguments(in.window.app.Commands.Find("groups.name"), strconv.Itoa(line.Bit)) }
+		r.buttons = []button{{icon: iconEdit, hint: "Name this group", tap: rename}}
+		r.menu = func() []*fyne.MenuItem { return []*fyne.MenuItem{fyne.NewMenuItem("Name this group…", rename)} }
+	}
+}
+
+func (in *inspector) fillValueRow(r *row, line app.Line) {
+	w, node := in.window, line.Node
+	value := in.valueCell(line)
+	r.cells = []cell{{text: line.Label, style: dim}, value}
+	if node.Form == prop.Vector && node.Unit != "" { // its lanes leave no room for the unit
+		r.cells[0].text += " (" + node.Unit + ")"
+	}
+	if node.Base || value.text == "" && value.icon == "" {
+		r.cells = []cell{{text: line.Label, style: style{bold: node.Base, color: colorDim}}}
+	}
+	r.hint = joined(" · ", node.Doc, joined(" ", exactText(node), node.Unit), node.TypeName, line.Path)
+	var extra []button
+	for _, get := range propertyButtons {
+		if b := get(w, in.object, line.Path, node); b.tap != nil {
+			extra = append(extra, b)
+		}
+	}
+	if node.Form != prop.Group && node.Form != prop.List {
+		extra = append(extra, button{icon: iconCopy, hint: "Copy the value", tap: func() { w.copy(exactText(node)) }})
+	}
+	r.buttons = extra
+	r.menu = func() (items []*fyne.MenuItem) {
+		for _, b := range slices.Backward(extra) {
+			items = append(items, fyne.NewMenuItem(b.hint, b.tap))
+		}
+		return append(items, fyne.NewMenuItem("Copy the field's path", func() { w.copy(line.Path) }))
+	}
+}
+
+func (in *inspector) valueCell(line app.Line) cell {
+	node := line.Node
+	c := cell{text: node.String()}
+	switch node.Form {
+	case prop.Boolean:
+		c.text, c.icon, c.iconColor = "no", iconUnticked, colorFaint
+		if node.Int != 0 {
+			c.text, c.icon, c.iconColor = "yes", iconTicked, colorAccent
+		}
+	case prop.Number:
+		c.text = joined(" ", c.text, node.Unit)
+		if math.IsNaN(node.Float) {
+			c.style.color = colorError
+		}
+	case prop.Unsigned:
+		if node.Flags && app.IsCollisionFilter(line.Path) {
+			c.text = groupsText(node, in.window.app.Frame().Settings.AllGroups())
+		}
+	case prop.Link:
+		if target := in.linkTarget(node.Target); target != (world.Ref{}) {
+			c.text, c.style.color, c.tap = in.window.label(target), colorLink, func() { in.window.selectByClick(target) }
+		} else {
+			c.style = dim
+		}
+	case prop.Group, prop.List, prop.Unreadable:
+		c.style = dim
+	default:
+	}
+	if edit := in.editAction(line); edit != nil {
+		c.tap, c.style.color = edit, colorLink
+	}
+	if node.Form == prop.Vector {
+		look := c.style
+		c.draw = func(p *pen, at box) { drawVector(p, at, node, look) }
+	}
+	if line.Changed {
+		c.fill = colorChanged
+	}
+	return c
+}
+
+// groupsText names the groups in a mask or, where it has most, those that it lacks.
+func groupsText(node prop.Node, all uint64) string {
+	switch lacking := all &^ uint64(node.Int); {
+	case lacking == 0:
+		return "all groups"
+	case bits.OnesCount64(lacking) <= bits.OnesCount64(all)/4:
+		return "all but " + prop.FlagsText(lacking, node.Names)
+	}
+	return node.String()
+}
+
+// linkTarget finds the object that a link leads to, also when it is a raw pointer to one.
+func (in *inspector) linkTarget(target prop.Target) world.Ref {
+	if target.Kind != "" || target.Address == 0 {
+		return world.Ref{Kind: world.Kind(target.Kind), ID: world.ID(target.ID)}
+	}
+	return in.inspection.Owner(in.window.app.Frame(), target.Address)
+}
+
+// drawVector gives each lane a place of its own, so that numbers hold still as they change.
+func drawVector(p *pen, at box, node prop.Node, look style) {
+	width := min(at.w/float32(max(len(node.Floats), 3)), 90)
+	for _, lane := range node.Floats[:min(len(node.Floats), 16)] {
+		ink := look
+		if math.IsNaN(lane) || math.IsInf(lane, 0) {
+			ink.color = colorError
+		}
+		p.text(at.takeLeft(width), fitNumber(lane, width-5), ink)
+	}
+}
+
+// fitNumber writes a number with as many digits as there is room for.
+func fitNumber(value float64, room float32) string {
+	text := prop.FormatFloat(value)
+	for digits := 5; digits > 0 && (style{}).width(text) > room; digits-- {
+		if size := math.Abs(value); size < 1 && size >= 1e-3 {
+			text = strconv.FormatFloat(value, 'f', digits+1, 64)
+		} else if size < 1e5 && size >= math.Pow10(digits) {
+			text = strconv.FormatFloat(value, 'f', 0, 64)
+		} else {
+			text = strings.NewReplacer("e-0", "e-", "e+0", "e", "e+", "e").Replace(strconv.FormatFloat(value, 'g', digits, 64))
+		}
+	}
+	return text
+}
+
+// exactText writes a value with every digit that it has.
+func exactText(node prop.Node) string {
+	lanes := node.Floats
+	if node.Form == prop.Number {
+		lanes = []float64{node.Float}
+	} else if node.Form != prop.Vector {
+		return node.String()
+	}
+	parts := make([]string, len(lanes))
+	for i, lane := range lanes {
+		size := 64
+		if _, single := prop.Narrow(lane); single {
+			size = 32
+		}
+		parts[i] = strconv.FormatFloat(lane, 'g', -1, size)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (w *window) copy(text string) {
+	fyne.CurrentApp().Clipboard().SetContent(text)
+	first, _, _ := strings.Cut(text, "\n")
+	w.app.Say("Copied %.80s", first)
+}

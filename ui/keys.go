@@ -1,0 +1,142 @@
+package ui
+
+import (
+	"cmp"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// keyNames are the keys that commands spell differently from Fyne.
+var keyNames = map[string]fyne.KeyName{"PageUp": fyne.KeyPageUp, "PageDown": fyne.KeyPageDown, "Backspace": fyne.KeyBackspace, "Enter": fyne.KeyReturn}
+
+var modifierNames = map[string]fyne.KeyModifier{"Ctrl": fyne.KeyModifierShortcutDefault, "Shift": fyne.KeyModifierShift, "Alt": fyne.KeyModifierAlt}
+
+// editingShortcuts arrive only under names of their own, and belong to a text box while one has the focus.
+var editingShortcuts = map[string]fyne.Shortcut{
+	"Ctrl+Z": &fyne.ShortcutUndo{}, "Ctrl+Y": &fyne.ShortcutRedo{}, "Ctrl+A": &fyne.ShortcutSelectAll{},
+	"Ctrl+C": &fyne.ShortcutCopy{}, "Ctrl+X": &fyne.ShortcutCut{}, "Ctrl+V": &fyne.ShortcutPaste{},
+}
+
+func parseKey(key string) *desktop.CustomShortcut {
+	shortcut := &desktop.CustomShortcut{}
+	for {
+		modifier, rest, _ := strings.Cut(key, "+")
+		if modifierNames[modifier] == 0 {
+			shortcut.KeyName = cmp.Or(keyNames[key], fyne.KeyName(key))
+			return shortcut
+		}
+		shortcut.Modifier, key = shortcut.Modifier|modifierNames[modifier], rest
+	}
+}
+
+// menuShortcut makes a menu show a key as the list of controls spells it.
+func menuShortcut(key string) fyne.Shortcut {
+	return &desktop.CustomShortcut{KeyName: fyne.KeyName(key)}
+}
+
+func modifiers() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
+}
+
+// holdingCtrl is also true of the Command key on a Mac.
+func holdingCtrl() bool {
+	return modifiers()&(fyne.KeyModifierControl|fyne.KeyModifierShortcutDefault) != 0
+}
+
+// listenForKeys takes the keys that no text box has. Nothing else takes the
+// focus, so they work wherever the last click was.
+func (w *window) listenForKeys() {
+	canvas := w.frame.Canvas()
+	for _, c := range w.app.Commands.All() {
+		shortcut := editingShortcuts[c.Key]
+		if shortcut == nil {
+			shortcut = parseKey(c.Key)
+		}
+		canvas.AddShortcut(shortcut, func(fyne.Shortcut) { w.pressKey(parseKey(c.Key)) })
+	}
+	canvas.SetOnTypedKey(w.typedKey)
+	if keyboard, ok := canvas.(desktop.Canvas); ok {
+		keyboard.SetOnKeyDown(w.picture.keyDown)
+		keyboard.SetOnKeyUp(w.picture.keyUp)
+	}
+}
+
+func (w *window) typedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape && w.covered() {
+		w.dismissOverlay()
+		return
+	}
+	w.pressKey(&desktop.CustomShortcut{KeyName: event.Name, Modifier: modifiers()})
+}
+
+func (w *window) pressKey(pressed *desktop.CustomShortcut) {
+	// While flying, Ctrl means slowly, and Ctrl+W must not close the source.
+	if w.covered() || w.picture.flying {
+		return
+	}
+	for _, c := range w.app.Commands.All() {
+		if c.Key != "" && *parseKey(c.Key) == *pressed {
+			w.run(c)
+			return
+		}
+	}
+}
+
+// covered reports whether a dialog or a menu is open.
+func (w *window) covered() bool { return w.frame.Canvas().Overlays().Top() != nil }
+
+func (w *window) dismissOverlay() {
+	if top := w.frame.Canvas().Overlays().Top(); top != nil {
+		top.Hide()
+	}
+}
+
+// entry is a text box that lets the window's shortcuts through, and that Escape leaves.
+type entry struct {
+	widget.Entry
+	window *window
+	// onKey may take a key before the text box does.
+	onKey func(fyne.KeyName) bool
+}
+
+func (w *window) newEntry(placeholder string) *entry {
+	e := &entry{window: w}
+	e.PlaceHolder, e.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
+	if custom, ok := shortcut.(*desktop.CustomShortcut); ok && len(custom.KeyName) == 1 {
+		e.window.pressKey(custom)
+		return
+	}
+	e.Entry.TypedShortcut(shortcut)
+}
+
+func (e *entry) TypedKey(event *fyne.KeyEvent) {
+	switch {
+	case e.onKey != nil && e.onKey(event.Name):
+	case event.Name == fyne.KeyEscape && e.window.covered():
+		e.window.dismissOverlay()
+	case event.Name == fyne.KeyEscape:
+		e.SetText("")
+		e.window.frame.Canvas().Unfocus()
+	case event.Name == fyne.KeyF1:
+		e.window.typedKey(event)
+	default:
+		e.Entry.TypedKey(event)
+	}
+}
+
+// focus gives the text box the keyboard, with its text selected.
+func (e *entry) focus() {
+	e.window.frame.Canvas().Focus(e)
+	e.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+}

@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/world"
+)
+
+func init() { panels = append(panels, panel{title: "Log", order: 60, build: buildLog}) }
+
+// logList is the game's log lines and events. It scrolls with the timeline, and a click moves the timeline.
+type logList struct {
+	*table
+	filter   *entry
+	entries  []app.Entry
+	version  logVersion
+	position int
+}
+
+// logVersion tells when the entries need merging again.
+type logVersion struct {
+	session       *app.Session
+	lines, events int
+	newest        [2]int
+	filter        string
+}
+
+func buildLog(w *window) (fyne.CanvasObject, func(app.Change)) {
+	l := &logList{filter: w.newEntry("Filter"), position: -1}
+	l.table = w.newTable([]column{{width: 70, align: fyne.TextAlignTrailing}, {width: 8}, {weight: 3}, {}}, func() int { return len(l.entries) }, l.rowAt)
+	l.empty = func() string {
+		if l.filter.Text != "" {
+			return "No line matches the filter."
+		}
+		return "There are no log lines or events. A game sends them through the SDK, and each is tied to its frame."
+	}
+	l.filter.OnChanged = func(string) { l.position = -1; l.update() }
+	return arranged(func(area box) {
+		area.takeRight(170).inset(6, 4).top(searchHeight - 8).place(l.filter)
+		area.place(l.sketch)
+	}, l.sketch, l.filter), func(app.Change) { l.update() }
+}
+
+func (l *logList) update() {
+	state := l.window.app
+	if state.Session() == nil {
+		return
+	}
+	lines, events, _ := state.Session().Survey.Entries()
+	version := logVersion{session: state.Session(), lines: len(lines), events: len(events), filter: strings.ToLower(l.filter.Text)}
+	for i, entries := range [][]app.Entry{lines, events} {
+		if len(entries) > 0 {
+			version.newest[i] = entries[len(entries)-1].Position
+		}
+	}
+	if version != l.version {
+		l.version, l.entries = version, slices.DeleteFunc(slices.Concat(lines, events), func(e app.Entry) bool {
+			return version.filter != "" && !strings.Contains(strings.ToLower(l.textOf(e)), version.filter)
+		})
+		slices.SortStableFunc(l.entries, func(a, b app.Entry) int { return cmp.Compare(a.Position, b.Position) })
+	}
+	if l.position != state.Position() {
+		l.position = state.Position()
+		l.reveal(app.EntryAt(l.entries, l.position+1) - 1)
+	}
+	l.Refresh()
+}
+
+func (l *logList) textOf(e app.Entry) string {
+	if frame := l.window.app.Frame(); e.Body != world.NoBody && frame != nil {
+		return frame.Label(frame.RefOf(e.Body)) + ": " + e.Text
+	}
+	return e.Text
+}
+
+func (l *logList) rowAt(i int) row {
+	e, state := l.entries[i], l.window.app
+	text := cell{text: l.textOf(e)}
+	if e.Position > l.position { // it hasn't happened yet
+		text.style = dim
+	}
+	r := row{selected: e.Position == l.position, cells: []cell{{text: app.Thousands(e.Position), style: dim}, {}, text}}
+	if e.Body != world.NoBody {
+		r.cells[2].icon, r.cells[2].iconColor = iconDot, colorGood
+		r.cells = append(r.cells, cell{text: callerText(e.Caller), style: dim})
+	}
+	r.tap = func() {
+		if state.Seek(e.Position); e.Body != world.NoBody && state.Frame() != nil {
+			state.Select(state.Frame().RefOf(e.Body))
+		}
+	}
+	r.menu = func() []*fyne.MenuItem {
+		return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { l.window.copy(text.text) })}
+	}
+	return r
+}

@@ -1,0 +1,152 @@
+package ui
+
+import (
+	"image"
+	"sync"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/physbed/physbed/viewport"
+	"github.com/physbed/physbed/viewport/render"
+)
+
+const (
+	// slowDraw is the time beyond which moving pictures are drafts.
+	slowDraw = 25 * time.Millisecond
+	// settleAfter is how long the picture must hold still to be drawn in full again.
+	settleAfter = 250 * time.Millisecond
+)
+
+// picture is the 3D view. Its renderer draws on another thread into two images
+// by turns, and only when something has changed.
+type picture struct {
+	widget.BaseWidget
+	window *window
+	raster *canvas.Raster
+	controls
+
+	// renderer is made by the first drawing, off the main goroutine.
+	renderer func() (*render.Renderer, error)
+	ready    *render.Renderer
+	failure  string
+
+	shown, spare *image.RGBA
+	ratio        float64 // pixels to one of the toolkit's units
+	stale        bool    // the view has changed since the last drawing began
+	drawing      bool
+	unpainted    int // drawings that the window has not shown; it stops asking when it is hidden
+	drawn        int // all drawings so far
+	lastDrawn    time.Time
+	fullCost     time.Duration // of the last drawing that was no draft
+}
+
+func newPicture(w *window) *picture {
+	p := &picture{window: w, ratio: 1, shown: image.NewRGBA(image.Rect(0, 0, 1, 1))}
+	p.renderer = sync.OnceValues(func() (*render.Renderer, error) { return render.New(newHiddenWindow) })
+	p.raster = canvas.NewRaster(p.paint)
+	p.raster.ScaleMode = canvas.ImageScaleFastest
+	p.ExtendBaseWidget(p)
+	return p
+}
+
+func (p *picture) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.raster) }
+
+// Resize tells the size early, so that the first camera fits it.
+func (p *picture) Resize(size fyne.Size) {
+	if size == p.Size() {
+		return
+	}
+	p.BaseWidget.Resize(size)
+	p.window.app.SetPictureSize(image.Pt(int(float64(size.Width)*p.ratio+0.5), int(float64(size.Height)*p.ratio+0.5)))
+}
+
+// paint is called while Fyne draws the window, with the picture's size in pixels.
+func (p *picture) paint(width, height int) image.Image {
+	p.hookMouse()
+	p.ratio, p.unpainted = float64(width)/float64(max(p.Size().Width, 1)), 0
+	p.window.app.SetPictureSize(image.Pt(width, height))
+	p.draw()
+	return p.shown
+}
+
+func (p *picture) invalidate() {
+	if !p.stale {
+		p.stale = true
+		p.window.app.Post(p.draw) // after the rest of this change
+	}
+}
+
+// view is what the picture shows, with all that panels add to it.
+func (p *picture) view() viewport.View {
+	view := p.window.app.View()
+	view.PixelRatio = p.ratio
+	for _, change := range viewChanges {
+		change(p.window, &view)
+	}
+	return view
+}
+
+func (p *picture) draw() {
+	if !p.stale || p.drawing || p.unpainted > 1 || p.window.app.Session() == nil {
+		return
+	}
+	view, into := p.view(), p.spare
+	if view.Size.X < 1 || view.Size.Y < 1 {
+		return
+	}
+	view.Draft = p.fullCost > slowDraw && time.Since(p.lastDrawn) < settleAfter
+	p.stale, p.drawing = false, true
+	go func() {
+		renderer, err := p.renderer()
+		began := time.Now()
+		if err == nil {
+			into, err = renderer.Draw(view, into)
+		}
+		cost := time.Since(began)
+		p.window.app.Post(func() { p.ready = renderer; p.show(into, view.Draft, cost, err) })
+	}()
+}
+
+func (p *picture) show(drawn *image.RGBA, draft bool, cost time.Duration, err error) {
+	p.drawing = false
+	if err != nil || p.failure != "" {
+		p.failure = ""
+		p.window.refreshSoon()
+	}
+	if err != nil {
+		p.failure = "The picture can't be drawn: " + err.Error()
+		return
+	}
+	p.shown, p.spare, p.lastDrawn = drawn, p.shown, time.Now()
+	p.unpainted++
+	p.drawn++
+	p.raster.Refresh()
+	p.window.timeline.Refresh() // the window is repainted anyway, so the playhead moves smoothly for free
+	if draft {
+		p.settleLater()
+	} else {
+		p.fullCost = cost
+	}
+	p.draw()
+}
+
+func (p *picture) settleLater() {
+	drawn := p.drawn
+	time.AfterFunc(settleAfter, func() {
+		p.window.app.Post(func() {
+			if p.drawn == drawn && !p.drawing {
+				p.invalidate()
+			}
+		})
+	})
+}
+
+func (p *picture) close() {
+	p.letGo()
+	if p.ready != nil {
+		p.ready.Close()
+	}
+}

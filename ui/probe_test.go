@@ -1,0 +1,153 @@
+package ui
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime/pprof"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/test"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/physbed/physbed/internal/cli"
+	"github.com/physbed/physbed/viewport"
+	"github.com/physbed/physbed/world"
+)
+
+// The test binary is also physbed, so that only one program has to be linked.
+// Run that way, it answers a driver's questions on two extra pipes.
+const roleVariable = "PHYSBED_TEST_ROLE"
+
+func TestMain(m *testing.M) {
+	switch os.Getenv(roleVariable) {
+	case "":
+		os.Exit(m.Run())
+	case "probed":
+		setups = append(setups, func(w *window) { go answerQuestions(w) })
+	}
+	if path := os.Getenv("PHYSBED_TEST_PROFILE"); path != "" {
+		if file, err := os.Create(path); err == nil && pprof.StartCPUProfile(file) == nil {
+			cli.Main(Run)
+			pprof.StopCPUProfile()
+			return
+		}
+	}
+	os.Exit(cli.Main(Run))
+}
+
+// question asks what the window shows, after calling any command.
+type question struct {
+	Command string
+	Args    []any
+	Body    string // whose place in the picture is wanted
+	Brief   bool   // leaves out the texts
+}
+
+// screen is the answer.
+type screen struct {
+	Error    string
+	Texts    []shownText // of the top dialog or menu, when one is open
+	Buttons  []shownText // by their hints
+	Picture  [4]float32  // x, y, width and height
+	Body     world.Opt[fyne.Position]
+	Camera   viewport.Camera
+	Position int
+	Playing  bool
+	Drawn    int // pictures so far
+	// Settled says that the picture and the panels are up to date.
+	Settled bool
+	Typing  bool
+}
+
+// shownText is a text, and its middle.
+type shownText struct {
+	Text string
+	At   fyne.Position
+}
+
+func answerQuestions(w *window) {
+	in, out := json.NewDecoder(os.NewFile(3, "questions")), json.NewEncoder(os.NewFile(4, "answers"))
+	for {
+		var q question
+		if in.Decode(&q) != nil {
+			os.Exit(3) // the test has gone
+		}
+		var s screen
+		fyne.DoAndWait(glfw.PollEvents) // so that the answer follows all the input sent so far
+		fyne.DoAndWait(func() { s = w.answer(q) })
+		if err := out.Encode(s); err != nil {
+			_ = out.Encode(screen{Error: err.Error()})
+		}
+	}
+}
+
+func (w *window) answer(q question) screen {
+	var s screen
+	if q.Command != "" {
+		if err := w.app.Commands.Call(q.Command, q.Args...); err != nil {
+			s.Error = err.Error()
+		}
+		w.refreshSoon()
+	}
+	p := w.picture
+	s.Camera, s.Position, s.Playing, s.Drawn = w.app.Camera(), w.app.Position(), w.app.Playing(), p.drawn
+	s.Settled = w.pending == 0 && !p.stale && !p.drawing && p.unpainted == 0 && w.app.Position() == w.app.Cursor()
+	s.Typing = w.frame.Canvas().Focused() != nil
+	if q.Brief {
+		return s
+	}
+	origin := fyne.CurrentApp().Driver().AbsolutePositionForObject(p)
+	s.Picture = [4]float32{origin.X, origin.Y, p.Size().Width, p.Size().Height}
+	if view := p.view(); q.Body != "" && view.Frame != nil {
+		ref, err := view.Frame.FindBody(q.Body)
+		if err != nil {
+			s.Error = fmt.Sprint(err)
+		}
+		at, placed := viewport.Locate(view.Frame, ref)
+		lens := view.Camera.Lens(view.Size)
+		if x, y, _, ok := lens.Project(at); ok && placed {
+			s.Body = world.Some(origin.AddXY(float32(x), float32(y)))
+		}
+	}
+	top := w.frame.Canvas().Overlays().Top()
+	if top == nil {
+		top = w.root
+	}
+	s.gather(top, fyne.Position{})
+	return s
+}
+
+func (s *screen) gather(object fyne.CanvasObject, origin fyne.Position) {
+	if !object.Visible() {
+		return
+	}
+	origin = origin.Add(object.Position())
+	var children []fyne.CanvasObject
+	switch object := object.(type) {
+	case *canvas.Text:
+		if object.Text != "" {
+			middle := fyne.NewPos(object.MinSize().Width/2, object.Size().Height/2)
+			if object.Alignment == fyne.TextAlignCenter {
+				middle.X = object.Size().Width / 2
+			}
+			s.Texts = append(s.Texts, shownText{object.Text, origin.Add(middle)})
+		}
+	case *fyne.Container:
+		children = object.Objects
+	case fyne.Widget:
+		children = test.WidgetRenderer(object).Objects()
+	}
+	if drawn, ok := object.(*sketch); ok {
+		for _, at := range drawn.pen.spots {
+			if at.hint != "" {
+				s.Buttons = append(s.Buttons, shownText{at.hint, origin.AddXY(at.x+at.w/2, at.y+at.h/2)})
+			}
+		}
+	}
+	for _, child := range children {
+		s.gather(child, origin)
+	}
+}

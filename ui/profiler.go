@@ -1,0 +1,158 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"image/draw"
+	"math"
+	"slices"
+	"sort"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/physbed/physbed/internal/app"
+)
+
+func init() { panels = append(panels, panel{title: "Profiler", order: 40, build: buildProfiler}) }
+
+// profiler lists the timers and counts, and charts the chosen one over time.
+type profiler struct {
+	list   *table
+	chart  *sketch
+	series []app.Series
+	now    map[string]float64
+	chosen string
+	bars   *image.RGBA // nil when it must be drawn again
+}
+
+func buildProfiler(w *window) (fyne.CanvasObject, func(app.Change)) {
+	p := &profiler{}
+	figure := func(title string) column { return column{title: title, width: 74, align: fyne.TextAlignTrailing} }
+	p.list = w.newTable([]column{{title: "Timer or count"}, figure("Now"), figure("Highest")}, func() int { return len(p.series) }, p.rowAt)
+	p.list.empty = func() string { return "There are no frames yet." }
+	p.chart = w.newSketch(p.drawChart)
+	content := arranged(func(area box) {
+		area.takeLeft(min(area.w*0.45, 380)).place(p.list.sketch)
+		area.place(p.chart)
+	}, p.list.sketch, p.chart)
+	return content, func(change app.Change) {
+		if change.Has(app.ResultsChanged | app.ViewChanged) {
+			p.series, p.bars = w.app.Session().Survey.Series(), nil
+		}
+		p.now = app.Figures(w.app.Frame())
+		p.list.Refresh()
+		p.chart.Refresh()
+	}
+}
+
+func (p *profiler) current() *app.Series {
+	if len(p.series) == 0 {
+		return nil
+	}
+	return &p.series[max(0, slices.IndexFunc(p.series, func(s app.Series) bool { return s.Name == p.chosen }))]
+}
+
+func figureText(value float64, unit string) string {
+	switch {
+	case unit == "bytes":
+		return app.Size(value)
+	case value >= 0 && value < 1e15 && (value >= 1000 || value == float64(int(value))):
+		return joined(" ", app.Thousands(int(value)), unit)
+	}
+	return joined(" ", fmt.Sprintf("%.3g", value), unit)
+}
+
+// highest finds the greatest of the samples from one position to another.
+func highest(samples []app.Sample, from, to int) (top app.Sample, found bool) {
+	for _, sample := range samples[sort.Search(len(samples), func(i int) bool { return samples[i].Position >= from }):] {
+		if sample.Position > to {
+			break
+		}
+		if !found || sample.Value > top.Value {
+			top, found = sample, true
+		}
+	}
+	return top, found
+}
+
+func (p *profiler) rowAt(i int) row {
+	series, state := &p.series[i], p.list.window.app
+	now := "none"
+	if value, ok := p.now[series.Name]; ok {
+		now = figureText(value, series.Unit)
+	}
+	peak, _ := highest(series.Samples, 0, math.MaxInt)
+	return row{
+		selected: series == p.current(), hint: "Click its highest value to go to that frame",
+		cells: []cell{{text: series.Name}, {text: now}, {text: figureText(peak.Value, series.Unit), style: style{color: colorLink}, tap: func() {
+			p.choose(series.Name)
+			state.Seek(peak.Position)
+		}}},
+		tap: func() { p.choose(series.Name) },
+	}
+}
+
+func (p *profiler) choose(name string) {
+	p.chosen, p.bars = name, nil
+	p.chart.Refresh()
+}
+
+func (p *profiler) drawChart(pen *pen) {
+	w, series := p.chart.window, p.current()
+	pen.fill(box{0, 0, 1, pen.h}, colorRule)
+	area := pen.inset(12, 6)
+	caption := area.takeTop(lineHeight)
+	if series == nil || w.app.Session() == nil || area.w < 10 || area.h < 10 {
+		return
+	}
+	along := w.trackIn(area)
+	peak, _ := highest(series.Samples, along.first, along.last)
+	if size := image.Pt(int(area.w), int(area.h)); p.bars == nil || p.bars.Rect.Size() != size {
+		p.bars = drawBars(series.Samples, along, peak.Value, size)
+	}
+	pen.picture(area, p.bars)
+	pen.fill(box{area.x, area.bottom(), area.w, 1}, colorFaint)
+	pen.fill(box{along.placeOf(w.app.Cursor()), area.y, 1, area.h}, colorText)
+	// A spike is a pixel wide, so a click takes the highest frame near it.
+	spikeNear := func(x float32) app.Sample {
+		if spike, found := highest(series.Samples, along.positionAt(x-5), along.positionAt(x+5)); found {
+			return spike
+		}
+		return app.Sample{Position: along.positionAt(x)}
+	}
+	reading := "highest " + figureText(peak.Value, series.Unit)
+	if pen.hovering(area) {
+		spike := spikeNear(pen.mouse.X)
+		reading = fmt.Sprintf("%s in frame %s", figureText(spike.Value, series.Unit), app.Thousands(spike.Position))
+		pen.fill(box{along.placeOf(spike.Position), area.y, 1, area.h}, colorWarning)
+	}
+	caption.takeLeft(pen.text(caption, series.Name, bold) + 10)
+	pen.text(caption, reading, dim)
+	pen.spot(spot{box: area.inset(-6, 0), hint: "Click a spike to go to its frame", drag: func(at fyne.Position) {
+		w.app.Seek(spikeNear(at.X).Position)
+		w.refreshSoon()
+	}})
+}
+
+// drawBars draws each sample as a bar that reaches to the next, so that the highest in each column of pixels shows.
+func drawBars(samples []app.Sample, along track, top float64, size image.Point) *image.RGBA {
+	bars, heights := image.NewRGBA(image.Rectangle{Max: size}), make([]int, size.X)
+	for i, sample := range samples {
+		from := min(int(along.placeOf(sample.Position)-along.x), size.X-1)
+		to := from + 1
+		if i+1 < len(samples) {
+			to = max(to, int(along.placeOf(samples[i+1].Position)-along.x))
+		}
+		for x := from; x < min(to, size.X) && top > 0 && sample.Value > 0; x++ {
+			heights[x] = max(heights[x], int(min(sample.Value/top, 1)*float64(size.Y-1))+1)
+		}
+	}
+	edge, body := rgba(colorAccent), rgba(colorAccent)
+	body.A = 110
+	edgeInk, bodyInk := image.NewUniform(edge), image.NewUniform(body)
+	for x, height := range heights {
+		draw.Draw(bars, image.Rect(x, size.Y-height, x+1, size.Y), bodyInk, image.Point{}, draw.Src)
+		draw.Draw(bars, image.Rect(x, size.Y-height, x+1, size.Y-height+2), edgeInk, image.Point{}, draw.Src)
+	}
+	return bars
+}

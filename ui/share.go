@@ -1,0 +1,3 @@
+package ui
+
+func (w *window) recordButton() button { return w.commandButton("record.toggle", "Record", iconDot) }

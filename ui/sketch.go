@@ -1,0 +1,196 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// box is a rectangle in a widget's own space.
+type box struct{ x, y, w, h float32 }
+
+func (b box) right() float32  { return b.x + b.w }
+func (b box) bottom() float32 { return b.y + b.h }
+
+func (b box) holds(at fyne.Position) bool {
+	return at.X >= b.x && at.X < b.right() && at.Y >= b.y && at.Y < b.bottom()
+}
+
+func (b box) inset(x, y float32) box { return box{b.x + x, b.y + y, b.w - 2*x, b.h - 2*y} }
+
+// top is the strip along the top of the box.
+func (b box) top(height float32) box { return b.takeTop(height) }
+
+// takeLeft cuts a strip off the box and returns it, as do the three that follow.
+func (b *box) takeLeft(width float32) box {
+	b.x, b.w = b.x+width, b.w-width
+	return box{b.x - width, b.y, width, b.h}
+}
+
+func (b *box) takeRight(width float32) box {
+	b.w -= width
+	return box{b.right(), b.y, width, b.h}
+}
+
+func (b *box) takeTop(height float32) box {
+	b.y, b.h = b.y+height, b.h-height
+	return box{b.x, b.y - height, b.w, height}
+}
+
+func (b *box) takeBottom(height float32) box {
+	b.h -= height
+	return box{b.x, b.bottom(), b.w, height}
+}
+
+func (b box) place(object fyne.CanvasObject) {
+	object.Move(fyne.NewPos(b.x, b.y))
+	object.Resize(fyne.NewSize(max(b.w, 0), max(b.h, 0)))
+}
+
+// spot is a part of a sketch that answers the mouse. Of those that overlap, the
+// last one drawn that has an action takes it.
+type spot struct {
+	box
+	tap, doubleTap func()
+	// drag is called on the press, and again for each move until the release.
+	drag   func(at fyne.Position)
+	menu   func() []*fyne.MenuItem
+	hint   string // for the status line
+	cursor desktop.Cursor
+}
+
+// sketch is a widget that one function draws afresh on each Refresh, with a
+// [pen]. Only what differs from the last drawing reaches the canvas, so a
+// refresh that changes nothing repaints nothing.
+type sketch struct {
+	widget.BaseWidget
+	window *window
+	draw   func(*pen)
+	scroll func(rows float32)
+	least  fyne.Size
+
+	pen      pen
+	pressed  spot
+	dragging func(fyne.Position)
+	lastTap  time.Time
+	lastBox  box
+}
+
+func (w *window) newSketch(draw func(*pen)) *sketch {
+	s := &sketch{window: w, draw: draw}
+	s.pen.sketch, s.pen.mouse = s, nowhere
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+var nowhere = fyne.NewPos(-1e6, -1e6)
+
+func (s *sketch) CreateRenderer() fyne.WidgetRenderer {
+	s.redraw()
+	return sketchRenderer{s}
+}
+
+func (s *sketch) redraw() {
+	s.pen.begin(s.Size())
+	if s.pen.w > 0 && s.pen.h > 0 {
+		s.draw(&s.pen)
+	}
+	s.pen.end()
+}
+
+type sketchRenderer struct{ *sketch }
+
+func (r sketchRenderer) Destroy()                     {}
+func (r sketchRenderer) Layout(fyne.Size)             { r.redraw() }
+func (r sketchRenderer) MinSize() fyne.Size           { return r.least }
+func (r sketchRenderer) Objects() []fyne.CanvasObject { return r.pen.objects }
+func (r sketchRenderer) Refresh()                     { r.redraw() }
+
+// spotAt finds the topmost spot under a position that has what is wanted.
+func (s *sketch) spotAt(at fyne.Position, has func(spot) bool) spot {
+	for i := len(s.pen.spots) - 1; i >= 0; i-- {
+		if found := s.pen.spots[i]; found.holds(at) && has(found) {
+			return found
+		}
+	}
+	return spot{}
+}
+
+// absolute turns a position in the sketch into one on the canvas.
+func (s *sketch) absolute(x, y float32) fyne.Position {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(s).AddXY(x, y)
+}
+
+func (s *sketch) MouseDown(event *desktop.MouseEvent) {
+	if s.pressed, s.dragging = (spot{}), nil; event.Button != desktop.MouseButtonPrimary {
+		return
+	}
+	s.pressed = s.spotAt(event.Position, func(at spot) bool { return at.tap != nil || at.drag != nil })
+	if s.dragging = s.pressed.drag; s.dragging != nil {
+		s.dragging(event.Position)
+	}
+}
+
+// MouseUp does the tapping, since Fyne drops a tap that moves by two pixels and delays one that might be double.
+func (s *sketch) MouseUp(event *desktop.MouseEvent) {
+	pressed := s.pressed
+	s.pressed, s.dragging = spot{}, nil
+	if event.Button == desktop.MouseButtonSecondary {
+		if menu := s.spotAt(event.Position, func(at spot) bool { return at.menu != nil }).menu; menu != nil {
+			items := menu()
+			s.window.app.Post(func() { s.window.showMenu(items, event.AbsolutePosition) })
+		}
+		return
+	}
+	if pressed.tap == nil || !pressed.holds(event.Position) {
+		return
+	}
+	twice := pressed.box == s.lastBox && time.Since(s.lastTap) < fyne.CurrentApp().Driver().DoubleTapDelay()
+	s.lastTap, s.lastBox = time.Now(), pressed.box
+	if twice && pressed.doubleTap != nil {
+		pressed.tap = pressed.doubleTap
+	}
+	// Later, since Fyne is about to take the focus from whatever the tap would give it to.
+	s.window.app.Post(func() {
+		pressed.tap()
+		s.window.setHint("")
+		s.window.refreshSoon()
+	})
+}
+
+func (s *sketch) Dragged(event *fyne.DragEvent) {
+	if s.dragging != nil {
+		s.pen.mouse = event.AbsolutePosition.Subtract(s.absolute(0, 0))
+		s.dragging(s.pen.mouse)
+	}
+}
+
+func (s *sketch) DragEnd() { s.dragging = nil }
+
+func (s *sketch) MouseIn(event *desktop.MouseEvent)    { s.hover(event.Position) }
+func (s *sketch) MouseMoved(event *desktop.MouseEvent) { s.hover(event.Position) }
+func (s *sketch) MouseOut()                            { s.hover(nowhere) }
+
+func (s *sketch) hover(at fyne.Position) {
+	s.pen.mouse = at
+	s.redraw()
+	s.window.setHint(s.spotAt(at, func(at spot) bool { return at.hint != "" }).hint)
+}
+
+func (s *sketch) Cursor() desktop.Cursor {
+	if cursor := s.spotAt(s.pen.mouse, func(at spot) bool { return at.cursor != nil }).cursor; cursor != nil {
+		return cursor
+	}
+	return desktop.DefaultCursor
+}
+
+// Scrolled also makes Fyne clip the sketch to its box.
+func (s *sketch) Scrolled(event *fyne.ScrollEvent) {
+	const rowsPerNotch = 3
+	if s.scroll != nil {
+		s.scroll(-rowsPerNotch * event.Scrolled.DY / wheelNotch)
+		s.redraw()
+	}
+}

@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/physbed/physbed/internal/app"
+)
+
+const choiceHeight = 42
+
+// startPage is what the window shows with no source.
+type startPage struct {
+	*sketch
+	attachList *sketch // in the dialog, once that has been opened
+	shown      bool
+}
+
+// choice is one thing that can be opened.
+type choice struct {
+	icon          icon
+	title, detail string
+	tap           func()
+}
+
+func newStartPage(w *window) *startPage {
+	s := &startPage{}
+	s.sketch = w.newSketch(s.drawPage)
+	w.app.Watch(func(change app.Change) {
+		if s.attachList != nil && change.Has(app.ResultsChanged) {
+			s.attachList.Refresh()
+		}
+	})
+	return s
+}
+
+// refresh looks for games each time that the page comes back.
+func (s *startPage) refresh() {
+	idle := s.window.app.Session() == nil && s.window.app.Opening() == ""
+	if idle && !s.shown {
+		s.window.app.FindGames()
+	}
+	s.shown = idle
+	s.Refresh()
+}
+
+func (s *startPage) drawPage(p *pen) {
+	w := s.window
+	page := p.inset(max((p.w-1120)/2, 24), min(p.h/18, 60))
+	title := page.takeTop(44)
+	title.takeLeft(p.text(title, "physbed", style{size: 30, bold: true}) + 18)
+	p.text(box{title.x, title.y + 6, title.w, title.h}, "See what your game's physics is really doing.", style{color: colorDim, size: 16})
+	page.takeTop(14)
+	if opening := w.app.Opening(); opening != "" {
+		drawBanner(p, &page, banner{text: opening, icon: iconInfo, color: colorAccent, buttons: []button{{label: "Cancel", tap: w.app.CloseSource}}})
+	} else if err := w.app.Failure(); err != nil {
+		drawBanner(p, &page, banner{text: err.Error(), icon: iconError, color: colorError})
+	} else if notice := w.app.Notice(); notice.Text != "" {
+		drawBanner(p, &page, w.noticeBanner())
+	}
+	const gutter = 32
+	width := (page.w - 2*gutter) / 3
+	for _, draw := range []func(*pen, box){s.drawOpen, s.drawGames, s.drawDemos} {
+		draw(p, page.takeLeft(width))
+		page.takeLeft(gutter)
+	}
+}
+
+func drawSubheading(p *pen, in *box, title string) box {
+	line := in.takeTop(32)
+	p.text(line, title, style{size: 14, bold: true})
+	p.fill(in.takeTop(1), colorRule)
+	in.takeTop(6)
+	return line
+}
+
+// drawChoices draws as many as fit, and takes their room off the box.
+func drawChoices(p *pen, in *box, choices []choice) {
+	height := max(min(in.h/float32(max(len(choices), 1)), choiceHeight), 34)
+	for _, c := range choices {
+		if in.h < height-1 {
+			return
+		}
+		at := in.takeTop(height)
+		if p.hovering(at) {
+			p.rounded(at, colorHover, 5)
+		}
+		p.spot(spot{box: at, tap: c.tap, hint: c.detail, cursor: desktop.PointerCursor})
+		p.icon(at.takeLeft(34), c.icon, colorAccent)
+		at = at.inset(0, (height-34)/2)
+		p.text(at.takeTop(18), c.title, style{size: 14})
+		p.text(at, c.detail, style{color: colorDim, size: 12})
+	}
+}
+
+func (s *startPage) drawOpen(p *pen, area box) {
+	w := s.window
+	run := func(name string) func() { return func() { w.run(w.app.Commands.Find(name)) } }
+	drawSubheading(p, &area, "Open")
+	drawChoices(p, &area, []choice{
+		{iconFolder, "Open a file…", "Or drop one here: a recording, scene or model", run("file.open")},
+		{iconConnect, "Connect to a stream…", "Every frame, from a game built with the SDK", run("file.connect")},
+	})
+	area.takeTop(16)
+	drawSubheading(p, &area, "Recent")
+	var recent []choice
+	for _, name := range w.app.Settings.Recent {
+		c := choice{iconFile, filepath.Base(name), filepath.Dir(name), func() { w.app.Open(name) }}
+		if !filepath.IsAbs(name) {
+			c.icon, c.title, c.detail = iconConnect, name, "A live source"
+		}
+		recent = append(recent, c)
+	}
+	if drawChoices(p, &area, recent); len(recent) == 0 {
+		p.paragraph(&area, "What you open will be listed here.", dim)
+	}
+}
+
+func (s *startPage) drawGames(p *pen, area box) {
+	heading := drawSubheading(p, &area, "Attach to a running game")
+	again := button{label: "Look again", color: colorLink, hint: "Looks for running games", tap: s.window.app.FindGames}
+	p.button(heading.takeRight(again.width()), again)
+	s.drawGameList(p, area, s.window.app.Open)
+}
+
+func (s *startPage) drawGameList(p *pen, area box, open func(source string)) {
+	games, looking, err := s.window.app.Games()
+	var choices []choice
+	for _, game := range games {
+		choices = append(choices, choice{iconAttach, game.Name, game.Detail, func() { open(game.Source) }})
+	}
+	switch drawChoices(p, &area, choices); {
+	case len(games) > 0:
+	case looking:
+		p.paragraph(&area, "Looking for games…", dim)
+	case err != nil:
+		p.paragraph(&area, err.Error(), dim)
+	default:
+		p.paragraph(&area, "No running program has a physics engine that physbed knows. Start your game, then look again.\n\n"+
+			"The game needs no change: physbed only reads its memory.", dim)
+	}
+}
+
+func (s *startPage) drawDemos(p *pen, area box) {
+	drawSubheading(p, &area, "Try a demo scene")
+	var choices []choice
+	for _, d := range demos {
+		choices = append(choices, choice{iconBox, d.title, d.doc, func() { s.window.app.Open(d.source) }})
+	}
+	drawChoices(p, &area, choices)
+}
+
+func (s *startPage) showAttachDialog() {
+	var popUp *widget.PopUp
+	w := s.window
+	s.attachList = w.newSketch(func(p *pen) {
+		s.drawGameList(p, p.inset(4, 4), func(source string) { popUp.Hide(); w.app.Open(source) })
+	})
+	w.app.FindGames()
+	byName := widget.NewButton("By name or pid…", func() { popUp.Hide(); w.askArguments(w.app.Commands.Find("source.open"), "name:") })
+	popUp = w.showDialog("Attach to a running game", s.attachList, fyne.NewSize(560, 420), byName, widget.NewButton("Look again", w.app.FindGames))
+}
