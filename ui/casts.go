@@ -25,10 +25,10 @@ func init() {
 			return ""
 		}
 		w.app.Commands.Add(command.Command{
-			Name: "cast.next", Title: "Next cast", Menu: "Play", Group: 45, Key: "C", Doc: "Pauses, and selects the cast that the game made next.",
+			Name: "cast.next", Title: "Next cast", Menu: "Play", Group: 45, Key: "N", Doc: "Pauses, and selects the cast that the game made next.",
 			Unavailable: noCasts, Run: command.Do(func() { w.showPanel("Casts"); w.app.StepCast(1) }),
 		}, command.Command{
-			Name: "cast.previous", Title: "Previous cast", Menu: "Play", Group: 45, Key: "Shift+C", Doc: "Pauses, and selects the cast that the game made before.",
+			Name: "cast.previous", Title: "Previous cast", Menu: "Play", Group: 45, Key: "Shift+N", Doc: "Pauses, and selects the cast that the game made before.",
 			Unavailable: noCasts, Run: command.Do(func() { w.showPanel("Casts"); w.app.StepCast(-1) }),
 		})
 	})

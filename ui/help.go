@@ -34,7 +34,7 @@ func (w *window) showControls() {
 		rows = append(rows, r)
 	}
 	keyed := slices.DeleteFunc(w.app.Commands.All(), func(c *command.Command) bool { return c.Key == "" })
-	for _, menu := range []string{"View", "Play", "File", "Tools", "Help", ""} {
+	for _, menu := range []string{"View", "Play", "Sandbox", "File", "Tools", "Help", ""} {
 		before := len(rows)
 		for _, c := range keyed {
 			if c.Menu == menu || menu != "" && len(c.Menu) > len(menu) && c.Menu[:len(menu)+1] == menu+"/" {

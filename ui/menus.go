@@ -10,7 +10,7 @@ import (
 )
 
 // The menus share the toolbar's row, and are built as they open, so that their ticks are never stale.
-var menuNames = []string{"File", "View", "Play", "Tools", "Help"}
+var menuNames = []string{"File", "View", "Play", "Sandbox", "Tools", "Help"}
 
 func (w *window) drawToolbar(p *pen) {
 	p.fill(p.box, colorHeader)

@@ -15,7 +15,7 @@ type Command struct {
 	Name  string
 	Title string
 	Doc   string
-	// Menu is "File", "View", "Play", "Tools" or "Help", with any submenu after
+	// Menu is "File", "View", "Play", "Sandbox", "Tools" or "Help", with any submenu after
 	// a slash. With none, the command is only in the palette.
 	Menu string
 	// Group orders a menu, and a line separates one group from the next.
