@@ -64,3 +64,10 @@ need_linter() {
     GOBIN="$CACHE/tools" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$GOLANGCI_LINT_VERSION"
   fi
 }
+
+# Khronos's validator checks the glTF that the tests export.
+need_gltf_validator() {
+  export GLTF_VALIDATOR="$CACHE/node/node_modules/gltf-validator"
+  command -v node >/dev/null && command -v npm >/dev/null || need_packages nodejs npm
+  [ -d "$GLTF_VALIDATOR" ] || npm install --silent --no-audit --no-fund --prefix "$CACHE/node" gltf-validator@2.0.0-dev.3.10 >&2
+}

@@ -1,0 +1,251 @@
+// Package gltf reads glTF and GLB files that have the KHR or OMI physics
+// extensions, and writes a frame with its physics or a range as an animation.
+// It imports world.
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/physbed/physbed/replay/internal/asset"
+	"github.com/physbed/physbed/world"
+)
+
+// water is the density, in kg/m³, of a KHR body that states no mass.
+const water = 1000
+
+var earthGravity = world.Vec3{0, -9.81, 0}
+
+// Read reads the bodies of all nodes. The files that it names are looked for in folder.
+func Read(in io.Reader, folder string) (*world.Clip, error) {
+	data, err := asset.ReadAll(in)
+	if err != nil {
+		return nil, err
+	}
+	im := &importer{
+		folder: folder, frame: world.NewFrame(), bodyOf: map[int]*world.Body{},
+		buffers: map[string]loaded[[]byte]{}, meshes: map[*mesh]loaded[*world.Mesh]{}, nodeMeshes: map[int]loaded[*world.Mesh]{},
+		primitives: map[*implicitShape]loaded[world.Shape]{},
+	}
+	if im.doc, im.bin, err = parse(data, &im.warnings); err != nil {
+		return nil, err
+	}
+	if err := im.placeNodes(); err != nil {
+		return nil, err
+	}
+	var ours sceneExtras
+	if len(im.doc.Scenes) > 0 {
+		ours = or(im.doc.Scenes[0].Extras.value, ours)
+	}
+	im.frame.Settings.Engine, im.frame.Settings.Gravity = "glTF", world.Some(or(ours.Gravity, earthGravity))
+	im.nameSystems(ours.Systems)
+	im.readBodies()
+	im.readJoints()
+	if im.err != nil {
+		return nil, im.err
+	}
+	if len(im.frame.Bodies) == 0 {
+		im.warnings.Add("it has no colliders or rigid bodies; export it with KHR_physics_rigid_bodies or OMI_physics_body")
+	}
+	info := world.Info{Warnings: im.warnings, Repro: world.Repro{Note: ours.Note}}
+	return &world.Clip{About: info, Frames: []*world.Frame{im.frame}}, nil
+}
+
+// importer is a document that is being turned into a frame.
+type importer struct {
+	doc    *document
+	bin    []byte
+	folder string
+	frame  *world.Frame
+
+	places []place             // by node
+	bodyOf map[int]*world.Body // by the node that owns it
+
+	systems  map[string]uint64
+	unlisted uint64 // the group of colliders that are in no system
+
+	buffers    map[string]loaded[[]byte]
+	meshes     map[*mesh]loaded[*world.Mesh]
+	nodeMeshes map[int]loaded[*world.Mesh]
+	primitives map[*implicitShape]loaded[world.Shape]
+	spent      int
+
+	warnings asset.Warnings
+	err      error
+}
+
+// spend counts vertices, since instancing lets a small file ask for very many.
+func (im *importer) spend(vertices int) error {
+	if im.spent += vertices; im.spent > asset.MaxVertices && im.err == nil {
+		im.err = fmt.Errorf("its meshes have more than %d vertices and indices in all, which is the limit", asset.MaxVertices)
+	}
+	return im.err
+}
+
+const noNode = -1
+
+// place is where a node stands, and the nearest nodes at or above it that own things.
+type place struct {
+	matrix        mgl64.Mat4
+	reached       bool
+	body          int // has motion
+	colliderGroup int // only groups the colliders below it
+	triggerGroup  int
+}
+
+// physics returns a node's extension of either family.
+func (n *node) physics() (p physics, omi bool) {
+	if n.Extensions.KHR != nil {
+		return *n.Extensions.KHR, false
+	}
+	p = or(n.Extensions.OMI, p)
+	p.Joint = n.Extensions.OMIJoint
+	return p, true
+}
+
+func (c *collider) shapeless() bool { return or(c.Shape, -1) < 0 && c.Geometry == geometry{} }
+
+func (im *importer) placeNodes() error {
+	nodes := im.doc.Nodes
+	if len(nodes) > world.MaxShapes {
+		return fmt.Errorf("it has more than %d nodes, which is the limit", world.MaxShapes)
+	}
+	parents := slices.Repeat([]int{noNode}, len(nodes))
+	for i := range nodes {
+		for _, child := range nodes[i].Children {
+			if item(nodes, &child) == nil || parents[child] != noNode {
+				return fmt.Errorf("node %d has child %d, which is missing or has another parent; export the file again", i, child)
+			}
+			parents[child] = i
+		}
+	}
+	var queue []int
+	for i, parent := range parents {
+		if parent == noNode {
+			queue = append(queue, i)
+		}
+	}
+	im.places = make([]place, len(nodes))
+	for ; len(queue) > 0; queue = queue[1:] {
+		i := queue[0]
+		above := or(item(im.places, &parents[i]), place{mgl64.Ident4(), true, noNode, noNode, noNode})
+		im.places[i] = above.below(i, &nodes[i])
+		queue = append(queue, nodes[i].Children...)
+	}
+	if i := slices.IndexFunc(im.places, func(p place) bool { return !p.reached }); i >= 0 {
+		return fmt.Errorf("node %d is its own ancestor, or below one that is; export the file again", i)
+	}
+	return nil
+}
+
+func (p place) below(index int, n *node) place {
+	p.matrix = p.matrix.Mul4(n.matrix())
+	own, _ := n.physics()
+	if own.Motion != nil || or(n.Extras.value, nodeExtras{}).ID != nil {
+		p.body = index
+	}
+	if own.Collider != nil && own.Collider.shapeless() {
+		p.colliderGroup = index
+	}
+	if own.Trigger != nil && own.Trigger.shapeless() {
+		p.triggerGroup = index
+	}
+	return p
+}
+
+// owner is the node whose body a collider or trigger belongs to.
+func (im *importer) owner(index int, trigger bool) int {
+	p := im.places[index]
+	if p.body != noNode {
+		return p.body
+	}
+	if !trigger && p.colliderGroup != noNode {
+		return p.colliderGroup
+	}
+	if trigger && p.triggerGroup != noNode {
+		group, _ := im.doc.Nodes[p.triggerGroup].physics()
+		if members := group.Trigger.Nodes; im.spend(len(members)/64) == nil && (len(members) == 0 || slices.Contains(members, index)) {
+			return p.triggerGroup
+		}
+	}
+	return index
+}
+
+func (im *importer) body(index int) *world.Body {
+	if im.bodyOf[index] == nil {
+		n := &im.doc.Nodes[index]
+		ours := or(n.Extras.value, nodeExtras{})
+		pose, _, _ := decompose(im.places[index].matrix)
+		im.bodyOf[index] = &world.Body{ID: or(ours.ID, world.ID(index)), Pose: pose, Asleep: ours.Asleep, BodyDef: &world.BodyDef{
+			Name: cmp.Or(n.Name, fmt.Sprintf("node %d", index)), Asset: ours.Asset, CCD: ours.CCD, Motion: world.Static, Shapes: []world.Shape{},
+		}}
+	}
+	return im.bodyOf[index]
+}
+
+func (im *importer) readBodies() {
+	for i := range im.doc.Nodes {
+		own, _ := im.doc.Nodes[i].physics()
+		if im.places[i].body == i {
+			im.body(i)
+		}
+		im.addCollider(i, own.Collider, false)
+		im.addCollider(i, own.Trigger, true)
+	}
+	if len(im.bodyOf) > world.MaxBodies && im.err == nil {
+		im.err = fmt.Errorf("it has more than %d bodies, which is the limit", world.MaxBodies)
+	}
+	taken, spare := map[world.ID]bool{}, world.ID(0)
+	for i := range im.doc.Nodes {
+		body := im.bodyOf[i]
+		if body == nil || im.err != nil {
+			continue
+		}
+		// A copied object keeps its custom properties, and with them its id.
+		for ; taken[body.ID] || body.ID < -world.MaxID || body.ID > world.MaxID; spare++ {
+			body.ID = spare
+		}
+		taken[body.ID] = true
+		if own, omi := im.doc.Nodes[i].physics(); own.Motion != nil {
+			im.readMotion(body, own.Motion, omi, im.places[i].matrix)
+		}
+		im.frame.Bodies = append(im.frame.Bodies, *body)
+	}
+}
+
+func (im *importer) readMotion(body *world.Body, m *motion, omi bool, matrix mgl64.Mat4) {
+	body.Motion, _ = world.ParseMotion(strings.ToLower(m.Type))
+	if m.IsKinematic {
+		body.Motion = world.Kinematic
+	}
+	body.Mass, body.Inertia = optional(m.Mass), optional(m.InertiaDiagonal)
+	if m.CenterOfMass != nil {
+		_, scale, _ := decompose(matrix)
+		body.CenterOfMass = world.Some(world.Scaled(*m.CenterOfMass, scale))
+	}
+	if omi {
+		body.LinearVelocity, body.AngularVelocity = m.LinearVelocity, m.AngularVelocity
+		body.Mass, body.CenterOfMass.Known = world.Some(body.Mass.Or(1)), true
+		body.Inertia.Known = body.Inertia.Value != world.Vec3{}
+	} else {
+		body.LinearVelocity, body.AngularVelocity = body.Rotation.Rotate(m.LinearVelocity), body.Rotation.Rotate(m.AngularVelocity)
+		if body.Mass == world.Some(0.0) {
+			body.Mass.Value = math.Inf(1)
+		}
+	}
+	if m.InertiaOrientation != nil && body.Inertia.Known {
+		body.InertiaRotation = world.Some(quatOf(m.InertiaOrientation))
+	}
+	if factor := or(m.GravityFactor, 1); factor != 1 {
+		body.Gravity = world.Some(im.frame.Settings.Gravity.Value.Mul(factor))
+	}
+	if body.Motion == world.Dynamic {
+		asset.FillMass(body.BodyDef, water)
+	}
+}
