@@ -99,6 +99,7 @@ func (p *picture) draw() {
 	}
 	view.Draft = p.fullCost > slowDraw && time.Since(p.lastDrawn) < settleAfter
 	p.stale, p.drawing = false, true
+	p.window.app.FrameTaken()
 	go func() {
 		renderer, err := p.renderer()
 		began := time.Now()

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/internal/source"
@@ -52,11 +53,12 @@ type App struct {
 	// Editor, while it is set, lets the inspector change values.
 	Editor Editor
 
-	config   Config
-	ctx      context.Context
-	cancel   context.CancelFunc
-	workers  sync.WaitGroup
-	watchers []func(Change)
+	config    Config
+	ctx       context.Context
+	cancel    context.CancelFunc
+	workers   sync.WaitGroup
+	watchers  []func(Change)
+	lateError atomic.Pointer[error] // of work that ended as the App closed
 
 	scene
 	beneath *scene // what Leave returns to
@@ -100,6 +102,9 @@ func (a *App) Close() error {
 	a.cancel()
 	a.dropScenes()
 	a.workers.Wait()
+	if err := a.lateError.Load(); err != nil {
+		return *err
+	}
 	return a.Settings.save(a.config.SettingsPath)
 }
 

@@ -169,7 +169,7 @@ func (a *App) adopt(opened world.Source) *Session {
 // begin starts to read a session and shows the frame that its sender chose.
 func (a *App) begin(session *Session) {
 	info := session.Source.Info()
-	session.nameGroups(a.Settings.GroupNames[info.Name])
+	session.nameGroups(a.groupNames(info.Name))
 	session.start(a)
 	a.session, a.speed = session, 1
 	if !session.Continues {
@@ -192,6 +192,7 @@ func (a *App) dropScenes() {
 
 func (a *App) closeSession(session *Session) {
 	if session != nil {
+		a.finishRecording(session)
 		session.cancel()
 		a.workers.Go(session.close)
 	}

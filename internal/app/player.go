@@ -11,7 +11,8 @@ import (
 // player is the place in time.
 type player struct {
 	frame      *world.Frame
-	position   int // of frame
+	position   int   // of frame
+	fetched    int64 // how many frames had been captured when frame was asked for
 	frameOf    *Session
 	frameError error // why the wanted frame could not be read
 	cursor     int   // the position that is wanted; frame follows once it is read
@@ -82,6 +83,9 @@ func (a *App) StepWhole(direction int) {
 // Pause holds the frame on show. A live source goes on being captured.
 func (a *App) Pause() {
 	if a.session != nil && a.playing {
+		if a.session.Live() && a.frameOf == a.session {
+			a.session.history.pin(a.position, a.frame)
+		}
 		a.playing, a.following = false, a.following && a.driven() != nil
 		a.moveTo(a.cursor)
 	}
@@ -170,6 +174,9 @@ func (a *App) arrived(session *Session) {
 	if session != a.session {
 		return
 	}
+	if session.Live() && !a.capturing() {
+		a.finishRecording(session)
+	}
 	if session.Live() && !a.capturing() && a.following {
 		_, a.cursor = session.Range()
 		a.playing, a.following = false, false
@@ -192,7 +199,9 @@ func (a *App) moveTo(position int) {
 		driven.SetSpeed(math.Abs(a.speed))
 		driven.SetPaused(!a.playing || !a.following)
 	}
-	if end > first && (a.cursor != a.position || a.frameOf != a.session) {
+	// A frame that is only passing gives its position to the next.
+	replaced := a.following && a.session.newest.Load() != a.fetched
+	if end > first && (a.cursor != a.position || a.frameOf != a.session || replaced) {
 		a.fetch()
 	}
 	a.Changed(PlayerChanged)
@@ -200,6 +209,7 @@ func (a *App) moveTo(position int) {
 
 func (a *App) fetch() {
 	session, position := a.session, a.cursor
+	a.fetched = session.newest.Load()
 	a.loader.Run(a, func() func() {
 		frame, err := session.Frame(position)
 		return func() {

@@ -20,7 +20,7 @@ type search struct {
 	matcher Matcher
 	found   []world.Ref
 	err     error
-	goTo bool // the next result is to be selected
+	goTo    bool // the next result is to be selected
 	worker  Latest
 }
 

@@ -2,14 +2,13 @@ package app
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/physbed/physbed/internal/project"
 	"github.com/physbed/physbed/world"
 )
 
@@ -41,13 +40,16 @@ type Session struct {
 	file    fs.FileInfo // as it was when it was opened; nil for other sources
 	stale   bool        // the file changed while another source was on show
 	history *history    // nil for a seekable source
-	waking  atomic.Bool
 
-	mu         sync.Mutex
-	ended      error // why a live source yields no more
-	groupNames []string
-	unnamed    *world.Settings // named is these settings with groupNames
-	named      *world.Settings
+	waking    atomic.Bool
+	newest    atomic.Int64 // counts the frames captured
+	wanted    chan struct{}
+	keptEvery atomic.Int64 // a time.Duration; zero while every frame is kept
+	recording atomic.Pointer[Recording]
+
+	mu    sync.Mutex
+	ended error // why a live source yields no more
+	namer func(*world.Frame) *world.Frame
 }
 
 // Context ends when the session closes.
@@ -98,7 +100,7 @@ func (s *Session) start(a *App) {
 		s.readers.Go(func() { s.scan(func() { a.Post(func() { a.Changed(ResultsChanged) }) }) })
 		return
 	}
-	s.history = newHistory(a.Settings.HistoryMB << 20)
+	s.history, s.wanted = newHistory(a.Settings.HistoryMB<<20), make(chan struct{}, 1)
 	s.readers.Go(func() { s.watchStatus(wake) })
 	// Nothing waits for capture: a read from a pipe can't be interrupted.
 	go func() {
@@ -108,30 +110,6 @@ func (s *Session) start(a *App) {
 		s.mu.Unlock()
 		wake()
 	}()
-}
-
-func (s *Session) capture(wake func()) error {
-	live, ok := s.Source.(world.Live)
-	if !ok {
-		return errors.New("the source is neither seekable nor live")
-	}
-	for {
-		frame, err := live.Next(s.ctx)
-		if errors.Is(err, io.EOF) {
-			return io.EOF
-		}
-		if err != nil {
-			return err
-		}
-		position := s.history.add(frame, time.Now())
-		s.Survey.add(position, frame)
-		wake()
-		if err := s.history.shrink(); err != nil {
-			return err
-		}
-		first, _ := s.history.span()
-		s.Survey.forget(first)
-	}
 }
 
 // watchStatus notices a source's status changing while no frames come.
@@ -184,6 +162,15 @@ func (s *Session) scan(changed func()) {
 	}
 }
 
+// hold keeps a session that is open from closing its source until the result is called.
+func (s *Session) hold() (release func()) {
+	if s.ctx.Err() != nil {
+		return func() {}
+	}
+	s.readers.Add(1)
+	return s.readers.Done
+}
+
 func (s *Session) close() {
 	s.readers.Wait()
 	s.Source.Close()
@@ -213,7 +200,7 @@ func (s *Session) LastSeconds(seconds float64) (first, end int) {
 func (s *Session) nameGroups(names []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.groupNames, s.unnamed = slices.Clone(names), nil
+	s.namer = project.Project{GroupNames: slices.Clone(names)}.Namer()
 }
 
 // withGroupNames puts the user's names over the source's, so that every panel
@@ -221,21 +208,5 @@ func (s *Session) nameGroups(names []string) {
 func (s *Session) withGroupNames(frame *world.Frame) *world.Frame {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.groupNames) == 0 {
-		return frame
-	}
-	if s.unnamed != frame.Settings {
-		named := *frame.Settings
-		named.GroupNames = make([]string, max(len(named.GroupNames), len(s.groupNames)))
-		copy(named.GroupNames, frame.Settings.GroupNames)
-		for bit, name := range s.groupNames {
-			if name != "" {
-				named.GroupNames[bit] = name
-			}
-		}
-		s.unnamed, s.named = frame.Settings, &named
-	}
-	frame = frame.Copy()
-	frame.Settings = s.named
-	return frame
+	return s.namer(frame)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/physbed/physbed/world/prop"
 )
@@ -31,6 +32,9 @@ func (a *App) StatusLine() string {
 		} else if frame.Gap && a.position > 0 {
 			parts = append(parts, "steps are missing before this frame")
 		}
+	}
+	if interval := time.Duration(a.session.keptEvery.Load()); interval > 0 {
+		parts = append(parts, fmt.Sprintf("history keeps %.2g frames a second", 1/interval.Seconds()))
 	}
 	return strings.Join(parts, " · ")
 }
