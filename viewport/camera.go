@@ -31,7 +31,7 @@ const (
 )
 
 func defaultCamera(settings *world.Settings) Camera {
-	camera := Camera{Distance: 12, Yaw: 0.6, Pitch: 0.36, FovY: defaultFovY, Up: settings.Up}
+	camera := Camera{Distance: 12, Yaw: 0.6, Pitch: 0.39, FovY: defaultFovY, Up: settings.Up}
 	if meters := settings.MetersPerUnit; meters > 0 {
 		camera.Distance = clampDistance(camera.Distance / meters)
 	}

@@ -15,7 +15,9 @@ const (
 	strayFactor = 30
 	// sceneryFactor is how many times the action's size static scenery may be and still be framed.
 	sceneryFactor = 1.6
-	framePadding  = 1.2
+	// fallFactor is how many times its size the action may be from scenery and still be shown with it.
+	fallFactor   = 10
+	framePadding = 1.2
 )
 
 // FirstCamera frames what is interesting in a frame, which may be nil.
@@ -142,13 +144,30 @@ func (v *View) interesting() []world.Bounds {
 	for i := range v.Frame.Casts {
 		add(&scenery, world.EmptyBounds().Add(v.Frame.Casts[i].From).Add(CastEnd(&v.Frame.Casts[i])))
 	}
-	boxes := crowd(moving)
+	return withScenery(crowd(moving), scenery)
+}
+
+// withScenery adds the scenery that is about the action's size, and a point of
+// the nearest, which shows the floor that a body is falling to or has fallen through.
+func withScenery(boxes, scenery []world.Bounds) []world.Bounds {
 	action := union(boxes)
-	reach := action.Size().Len() * sceneryFactor
+	center, size := action.Center(), action.Size().Len()
+	var nearest world.Opt[world.Vec3]
+	closest := size * fallFactor
 	for _, box := range scenery {
-		if box.Union(action).Size().Len() <= reach {
+		if box.Union(action).Size().Len() <= size*sceneryFactor {
 			boxes = append(boxes, box)
 		}
+		point := center
+		for axis := range point {
+			point[axis] = min(max(point[axis], box.Min[axis]), box.Max[axis])
+		}
+		if distance := point.Sub(center).Len(); distance < closest {
+			nearest, closest = world.Some(point), distance
+		}
+	}
+	if nearest.Known {
+		boxes = append(boxes, world.BoundsAround(nearest.Value, world.Vec3{}))
 	}
 	return boxes
 }
@@ -200,30 +219,37 @@ func (c Camera) fit(boxes []world.Bounds, size image.Point, padding float64) Cam
 	right, up, forward := c.Axes()
 	tanY := math.Tan(c.FovY/2) / padding
 	tanX := tanY * float64(max(size.X, 1)) / float64(max(size.Y, 1))
-	distance, typicalSize := 0.0, 0.0
-	var shift world.Vec3
-	for _, side := range []struct {
-		axis world.Vec3
-		tan  float64
-	}{{right, tanX}, {up, tanY}} {
+	axes, tans := [2]world.Vec3{right, up}, [2]float64{tanX, tanY}
+	var high, low [2]float64
+	distance := 0.0
+	for i, axis := range axes {
 		// Slide each of two opposite sides of the view in, until it touches a box.
-		lean := forward.Mul(side.tan)
+		lean := forward.Mul(tans[i])
 		if c.Flat {
 			lean = world.Vec3{}
 		}
-		high, low := support(boxes, c.Target, side.axis.Sub(lean)), support(boxes, c.Target, side.axis.Mul(-1).Sub(lean))
-		distance, shift = max(distance, (high+low)/2/side.tan), shift.Add(side.axis.Mul((high-low)/2))
-	}
-	for _, box := range boxes {
-		typicalSize += box.Size().Len() / float64(len(boxes))
+		high[i], low[i] = support(boxes, c.Target, axis.Sub(lean)), support(boxes, c.Target, axis.Mul(-1).Sub(lean))
+		distance = max(distance, (high[i]+low[i])/2/tans[i])
 	}
 	// A lone body that fills the picture tells nothing of where it is.
-	if roomy := 2.4 * typicalSize; distance < roomy {
-		c.Distance = clampDistance(roomy)
-	} else if distance > 0 {
-		c.Distance, c.Target = clampDistance(distance), c.Target.Add(shift)
+	if distance = max(distance, 2.4*meanSize(boxes)); distance > 0 && distance < maxDistance {
+		for i, axis := range axes { // off centre only as far as it must be
+			c.Target = c.Target.Add(axis.Mul(max(high[i]-distance*tans[i], 0) - max(low[i]-distance*tans[i], 0)))
+		}
+		c.Distance = clampDistance(distance)
 	}
 	return c
+}
+
+// meanSize passes over points.
+func meanSize(boxes []world.Bounds) float64 {
+	var total, count float64
+	for _, box := range boxes {
+		if size := box.Size().Len(); size > 0 {
+			total, count = total+size, count+1
+		}
+	}
+	return total / max(count, 1)
 }
 
 // support is how far the boxes reach from a point along a direction.

@@ -107,20 +107,21 @@ func (p *picker) slack(distance float64) float64 {
 	return pickReach * p.Ratio() / p.lens.PixelsPerUnit(math.Abs(distance))
 }
 
-// shapeReach is no less than the distance from a body's origin to any point of its shape.
+// shapeReach is no less than the distance from a body's origin to any point of
+// its shape. It is loose, to be quick.
 func shapeReach(shape *world.Shape) float64 {
-	box := shape.LocalBounds()
-	if box.Empty() {
-		return 0
+	sum := func(v *world.Vec3) float64 { return math.Abs(v[0]) + math.Abs(v[1]) + math.Abs(v[2]) }
+	size := sum(&shape.HalfExtents) + math.Abs(shape.Radius) + math.Abs(shape.HalfHeight)
+	if shape.Type == world.Plane {
+		return math.Inf(1)
+	} else if shape.Mesh != nil {
+		box := shape.Mesh.Bounds()
+		size += sum(&box.Min) + sum(&box.Max)
 	}
-	return shape.Position.Len() + box.Max.Sub(box.Min).Len()/2 + offCenter(box)
-}
-
-func offCenter(box world.Bounds) float64 {
-	if !box.Finite() {
-		return 0
+	if shape.Scale != (world.Vec3{1, 1, 1}) {
+		size *= sum(&shape.Scale)
 	}
-	return box.Center().Len()
+	return sum(&shape.Position) + size + math.Abs(shape.Margin.Value)
 }
 
 func (p *picker) bodies() {

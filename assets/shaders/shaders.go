@@ -4,7 +4,7 @@ package shaders
 import "embed"
 
 // Files has a .vert and a .frag for each program. Each follows a version line,
-// its variant's defines, and scene.glsl.
+// its variant's defines, the look's constants, and scene.glsl.
 //
 //go:embed *.glsl *.vert *.frag
 var Files embed.FS

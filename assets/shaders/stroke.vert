@@ -19,7 +19,7 @@ void main() {
     vec2 pixel = from.xy + along * local.x + vec2(-along.y, along.x) * local.y;
     float depth = atEnd ? to.z : from.z;
     float z = depthToClip.x + (depthToClip.y != 0.0 ? depthToClip.y / depth : depthToClip.z * depth);
-    gl_Position = vec4(2.0 * pixel / screen.xy - 1.0, clamp(z, -1.0, 1.0), 1.0);
+    gl_Position = vec4(2.0 * pixel / gridAxes.zw - 1.0, clamp(z, -1.0, 1.0), 1.0);
     color = vec4(colorIn.rgb, colorIn.a * depthToClip.w);
     shape = vec3(len, from.w, to.w);
 }

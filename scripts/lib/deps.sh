@@ -12,7 +12,7 @@ TEST_PACKAGES=(
   xvfb xdotool x11-apps xclip
   gdb binutils python3 cmake make
   clang castxml
-  libbullet-extras-dev libbox2d-dev
+  libegl-dev libbullet-extras-dev libbox2d-dev
 )
 
 GOLANGCI_LINT_VERSION=v2.15.0

@@ -37,7 +37,7 @@ func appendItem(items []item, body world.Pose, shape *world.Shape, color palette
 	case world.Plane:
 		return appendPlane(items, it, pose, models)
 	case world.Hull, world.TriangleMesh, world.Heightfield:
-		it.model, scale = models.mesh(shape.Type, shape.Mesh), shape.Scale
+		it.model, scale = models.mesh(shape), shape.Scale
 		it.position = pose.Apply(world.Scaled(it.model.pivot, scale))
 		it.mirrored = scale[0]*scale[1]*scale[2] < 0
 		it.radius = world.Scaled(it.model.half, scale).Len()

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"math"
+
 	"github.com/physbed/physbed/viewport/internal/mould"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
@@ -98,23 +100,39 @@ func (l *library) find(key modelKey, bounds func() world.Bounds, build func(pivo
 }
 
 // mesh is a hull without its margin, a triangle mesh or a heightfield.
-func (l *library) mesh(kind world.ShapeType, mesh *world.Mesh) *model {
-	if l.last != nil && l.lastKey.mesh == mesh && l.lastKey.kind == kind {
+func (l *library) mesh(shape *world.Shape) *model {
+	kind, mesh := shape.Type, shape.Mesh
+	key, big := modelKey{kind: kind, mesh: mesh}, kind != world.Hull && len(mesh.Triangles) > bigMeshTriangles
+	if big {
+		key.scale = aspectOf(shape.Scale)
+	}
+	if l.last != nil && l.lastKey == key {
 		return l.last
 	}
-	l.lastKey = modelKey{kind: kind, mesh: mesh}
-	l.last = l.find(l.lastKey, mesh.Bounds, func(pivot world.Vec3, _ int) *geometry {
+	l.lastKey = key
+	l.last = l.find(key, mesh.Bounds, func(pivot world.Vec3, _ int) *geometry {
 		switch {
 		case kind == world.Hull:
 			hull := world.NewShape(kind)
 			hull.Mesh = mesh
 			return uploadMould(mould.Convex(geom.Tessellate(&hull, 0), pivot))
-		case len(mesh.Triangles) > bigMeshTriangles:
-			return uploadBigMesh(mould.Big(mesh, pivot))
+		case big:
+			return uploadBigMesh(mould.Big(mesh, pivot, key.scale))
 		}
 		return uploadMould(mould.Sheet(mesh.Vertices, mesh.Triangles, pivot, false))
 	})
 	return l.last
+}
+
+// aspectOf is a scale's proportions, rounded up to powers of two so that copies mostly share them.
+func aspectOf(scale world.Vec3) (aspect world.Vec3) {
+	largest := max(math.Abs(scale[0]), math.Abs(scale[1]), math.Abs(scale[2]))
+	for axis := range aspect {
+		if aspect[axis] = 1; math.Abs(scale[axis])/largest < 1 {
+			aspect[axis] = math.Exp2(math.Ceil(math.Log2(math.Abs(scale[axis]) / largest)))
+		}
+	}
+	return aspect
 }
 
 // withMargin is a hull or a cone with its scale and margin built in, about the same pivot.

@@ -27,6 +27,7 @@ type painter struct {
 	sketch   sketch.Sketch
 	canvas   hud.Canvas
 	nothing  *world.Frame
+	drawn    drawn
 
 	plain, smooth, mask       target
 	maskPixels                image.Gray
@@ -44,8 +45,21 @@ type painter struct {
 // eye is the camera's [sight].
 type eye struct {
 	viewport.Lens
-	slack float64 // pixels that may be lost from a mesh
+	quality
 }
+
+// quality says how much detail is given up. Its lengths are in pixels.
+type quality struct {
+	slack     float64 // may be lost from a mesh
+	speck     float64 // a shape with a smaller radius is a point
+	small     float64 // one with a smaller radius has no edges, and is lit only at its vertices
+	roundness float64 // scales the size that picks a level of detail
+}
+
+var (
+	fineQuality  = quality{slack: 1.5, speck: 1.2, small: 4, roundness: 1}
+	draftQuality = quality{slack: 6, speck: 1.8, small: 9, roundness: 0.6}
+)
 
 // scale is the most pixels that a unit covers anywhere in a sphere.
 func (e *eye) scale(center world.Vec3, radius float64) float64 {
@@ -91,32 +105,20 @@ func (p *painter) paint(view *viewport.View, picture *image.RGBA) error {
 		view.Camera = viewport.FirstCamera(view.Frame, view.Size)
 	}
 	p.view, p.draft, p.queue.drawn = view, view.Draft && p.software, 0
-	p.eye = eye{Lens: view.Camera.Lens(view.Size), slack: 1.5}
+	p.eye = eye{Lens: view.Camera.Lens(view.Size), quality: fineQuality}
 	if p.draft {
-		p.eye.slack = 6
+		p.eye.quality = draftQuality
 	}
 	changed := !p.scene.matches(view)
 	if changed {
 		p.scene.build(view, p.models)
 	}
 
-	gl.Enable(gl.DEPTH_TEST)
-	gl.DepthFunc(gl.LEQUAL)
-	gl.DepthMask(true)
-	gl.Disable(gl.BLEND)
-	lighting := p.prepareLight()
-	surface := &p.smooth
-	if p.draft || view.Size.X*view.Size.Y > hugePicture {
-		surface = &p.plain
-	}
-	surface.bind(view.Size)
-	gl.Clear(gl.DEPTH_BUFFER_BIT | gl.COLOR_BUFFER_BIT)
-	p.drawSolids(lighting)
+	p.programs.look = lookOf(view)
 	p.sketch.Draw(view, &p.scene.special)
-	p.drawStrokes()
-	if surface != &p.plain {
-		p.plain.bind(view.Size)
-		copyFramebuffer(surface.framebuffer, p.plain.framebuffer, view.Size, gl.COLOR_BUFFER_BIT)
+	p.swept = sweptShapes(p.swept[:0], view, p.models)
+	if !p.isDrawn() {
+		p.drawWorld()
 	}
 	outlined := p.drawMask()
 	p.plain.read(gl.RGBA, picture.Pix)
@@ -128,8 +130,57 @@ func (p *painter) paint(view *viewport.View, picture *image.RGBA) error {
 	return p.failure()
 }
 
+// drawn is what the plain target holds.
+type drawn struct {
+	setup          drawnSetup
+	inScene, onTop []sketch.Stroke
+	swept          []item
+}
+
+type drawnSetup struct {
+	scene    int
+	eye      eye
+	look     look
+	overlays viewport.Overlay
+}
+
+// isDrawn reports whether the last picture differed only in outlines and labels,
+// as when the cursor moves over a still scene. If not, it notes this one.
+func (p *painter) isDrawn() bool {
+	last, setup := &p.drawn, drawnSetup{p.scene.serial, p.eye, p.programs.look, p.view.Overlays}
+	if last.setup == setup && slices.Equal(last.inScene, p.sketch.InScene) && slices.Equal(last.onTop, p.sketch.OnTop) && slices.Equal(last.swept, p.swept) {
+		return true
+	}
+	*last = drawn{setup, append(last.inScene[:0], p.sketch.InScene...), append(last.onTop[:0], p.sketch.OnTop...), append(last.swept[:0], p.swept...)}
+	return false
+}
+
+func (p *painter) drawWorld() {
+	size := p.view.Size
+	gl.Enable(gl.DEPTH_TEST)
+	gl.DepthFunc(gl.LEQUAL)
+	gl.DepthMask(true)
+	gl.Disable(gl.BLEND)
+	lighting := p.prepareLight()
+	surface := &p.smooth
+	if p.draft || size.X*size.Y > hugePicture {
+		surface = &p.plain
+	}
+	surface.bind(size)
+	gl.Clear(gl.DEPTH_BUFFER_BIT) // the sky covers the rest
+	p.drawSolids(lighting)
+	p.drawStrokes()
+	if surface != &p.plain {
+		p.plain.bind(size)
+		copyFramebuffer(surface.framebuffer, p.plain.framebuffer, size, gl.COLOR_BUFFER_BIT)
+	}
+}
+
 func (p *painter) failure() error {
 	code := gl.GetError()
+	if code != gl.NO_ERROR {
+		p.drawn.setup = drawnSetup{}
+	}
 	switch {
 	case p.programs.err != nil:
 		return p.programs.err
@@ -147,14 +198,14 @@ const draftShadowItems = 3000
 // prepareLight updates the shadow map and the uniforms, and returns the variant that uses them.
 func (p *painter) prepareLight() (lighting variant) {
 	view := p.view
-	uniforms := []sceneUniforms{newUniforms(view, &p.eye.Lens)}
+	uniforms := []sceneUniforms{newUniforms(&p.eye.Lens, p.programs.look, view.Frame.Settings)}
 	shadows, sampling := &p.fineShadows, variantShadow|variantSoft
 	if p.draft {
 		shadows, sampling = &p.draftShadows, variantShadow
 	}
 	if view.Overlays&(viewport.Shadows|viewport.Wireframe) == viewport.Shadows && !view.Camera.Flat &&
 		(!p.draft || len(p.scene.items) <= draftShadowItems) {
-		if sun, ok := fitSun(&p.scene, view.Camera, shadows.size); ok {
+		if sun, ok := fitSun(&p.scene, view.Camera, p.programs.look.sun(), shadows.size); ok {
 			p.updateShadows(shadows, sun)
 			uniforms[0].setShadow(&sun, &p.eye.Lens)
 			lighting = sampling
@@ -165,9 +216,6 @@ func (p *painter) prepareLight() (lighting variant) {
 	return lighting
 }
 
-// speckRadius is the size in pixels below which a shape is drawn as a point.
-const speckRadius = 1.5
-
 // enqueue returns nil for an item that is out of sight.
 func (p *painter) enqueue(it *item, s style) *instance {
 	at := p.eye.Relative(it.position)
@@ -175,10 +223,13 @@ func (p *painter) enqueue(it *item, s style) *instance {
 		return nil
 	}
 	scale := p.eye.scale(at, it.radius)
-	if it.radius*scale < speckRadius {
+	if it.radius*scale < p.eye.speck {
 		return p.queue.push(p.queue.specks, 0, it.instance(at))
 	}
-	placed := p.queue.add(it, at, scale, s)
+	if it.radius*scale < p.eye.small && s != styleGlass {
+		s = styleSmall
+	}
+	placed := p.queue.add(it, at, scale*p.eye.roundness, s)
 	if math.IsInf(it.radius, 1) {
 		placed.spreadPlane(at, p.eye.Distance)
 	}
@@ -187,7 +238,6 @@ func (p *painter) enqueue(it *item, s style) *instance {
 
 func (p *painter) drawSolids(lighting variant) {
 	wireframe := p.view.Overlays.Has(viewport.Wireframe)
-	p.swept = sweptShapes(p.swept[:0], p.view, p.models)
 	p.queue.reset()
 	for _, items := range [][]item{p.scene.items, p.swept} {
 		for i := range items {
@@ -234,7 +284,7 @@ func (p *painter) drawBatch(b *batch, v variant) {
 	strength := g.edgeStrength
 	switch {
 	case g == p.queue.specks:
-		v = variantSpeck
+		v = variantSmall | variantSpeck
 	case g.pieces != nil && glass && p.view.Overlays.Has(viewport.Wireframe):
 		v = variantMask // which has one flat colour
 		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
@@ -248,6 +298,11 @@ func (p *painter) drawBatch(b *batch, v variant) {
 	}
 	if b.style&styleScenery != 0 {
 		v |= variantScenery
+	} else {
+		v &^= variantSoft // the shadows that are noticed lie on scenery
+	}
+	if b.style&styleSmall != 0 {
+		v |= variantSmall
 	}
 	gl.Uniform4f(p.programs.use("solid", v).edgeStrength, strength[0], strength[1], strength[2], strength[3])
 	p.queue.draw(b, &p.eye, glass)

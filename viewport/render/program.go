@@ -15,6 +15,7 @@ type variant uint16
 const (
 	variantCaster variant = 1 << iota
 	variantMask
+	variantSmall
 	variantSpeck
 	variantShadow
 	variantSoft
@@ -23,11 +24,12 @@ const (
 	variantGlass
 )
 
-var variantNames = []string{"CASTER", "MASK", "SPECK", "SHADOW", "SOFT", "SCENERY", "FACETS", "GLASS"}
+var variantNames = []string{"CASTER", "MASK", "SMALL", "SPECK", "SHADOW", "SOFT", "SCENERY", "FACETS", "GLASS"}
 
 type programKey struct {
 	name    string
 	variant variant
+	look    look
 }
 
 // program holds the places of the uniforms outside the Scene block; -1 where it has none.
@@ -39,15 +41,17 @@ type program struct {
 // programs compiles each variant when it is first used, which keeps the start quick.
 type programs struct {
 	linked  map[programKey]*program
+	look    look
 	current *program
 	err     error
 }
 
 func (ps *programs) use(name string, v variant) *program {
-	p := ps.linked[programKey{name, v}]
+	key := programKey{name, v, ps.look}
+	p := ps.linked[key]
 	if p == nil {
 		p = ps.link(name, v)
-		ps.linked[programKey{name, v}] = p
+		ps.linked[key] = p
 	}
 	if p != ps.current {
 		ps.current = p
@@ -63,8 +67,9 @@ func (ps *programs) link(name string, v variant) *program {
 			header += "#define " + define + "\n"
 		}
 	}
+	header += ps.look.constants()
 	id := gl.CreateProgram()
-	log := attach(id, gl.VERTEX_SHADER, header, name+".vert") + attach(id, gl.FRAGMENT_SHADER, header+"#define FRAGMENT\n", name+".frag")
+	log := attach(id, gl.VERTEX_SHADER, header, name+".vert") + attach(id, gl.FRAGMENT_SHADER, header, name+".frag")
 	gl.LinkProgram(id)
 	var linked int32
 	if gl.GetProgramiv(id, gl.LINK_STATUS, &linked); linked == gl.FALSE {

@@ -17,6 +17,7 @@ type style uint8
 
 const (
 	styleMirrored style = 1 << iota
+	styleSmall
 	styleScenery
 	styleGlass
 	styleCount
@@ -68,7 +69,11 @@ func (q *queue) add(it *item, at world.Vec3, scale float64, s style) *instance {
 	} else if it.mirrored {
 		s |= styleMirrored
 	}
-	return q.push(m.at(float64(it.girth)*scale), s, placed)
+	g := m.at(float64(it.girth) * scale)
+	if g.twoSided {
+		s &^= styleSmall
+	}
+	return q.push(g, s, placed)
 }
 
 func (q *queue) push(g *geometry, s style, placed instance) *instance {

@@ -86,7 +86,7 @@ func (s *scene) addBody(index int, body *world.Body, colors *palette.Coloring, m
 			continue
 		}
 		it := &s.items[len(s.items)-1]
-		it.static = body.Motion == world.Static
+		it.static = body.Motion == world.Static || body.Motion == world.Kinematic && shape.Type == world.Plane
 		if shape.Type == world.Hull && it.margin == 0 && it.model.thin(shape.Mesh) {
 			note(&s.special.Thin)
 		}

@@ -20,12 +20,6 @@ type sunView struct {
 	size           int
 }
 
-// sunDirection is fixed in the world, over the left shoulder of the first view.
-func sunDirection(camera viewport.Camera) world.Vec3 {
-	right, up, back := camera.Ground()
-	return right.Mul(-0.5).Add(up.Mul(0.8)).Add(back.Mul(0.42)).Normalize()
-}
-
 func (v *sunView) texel() float64 { return 2 * v.half / float64(v.size) }
 
 // Sees ignores depth: a caster beyond the box is clamped onto it.
@@ -47,8 +41,8 @@ func (s *scene) casts(index int) bool {
 }
 
 // fitSun covers the casters around the camera's target. It reports false with none.
-func fitSun(s *scene, camera viewport.Camera, size int) (sunView, bool) {
-	v := sunView{sun: sunDirection(camera), size: size}
+func fitSun(s *scene, camera viewport.Camera, sun world.Vec3, size int) (sunView, bool) {
+	v := sunView{sun: sun, size: size}
 	_, up, _ := camera.Ground()
 	v.right = up.Cross(v.sun).Normalize()
 	v.up = v.sun.Cross(v.right)

@@ -1,6 +1,11 @@
 package geom
 
-import "github.com/physbed/physbed/world"
+import (
+	"slices"
+	"sort"
+
+	"github.com/physbed/physbed/world"
+)
 
 // Tree is a hierarchy of boxes over a mesh's triangles, in the mesh's own,
 // unscaled space. It leaves out triangles that are not finite.
@@ -56,23 +61,34 @@ func emptyLevel(children, each int) []world.Bounds {
 	return level
 }
 
-// mortonOrder sorts the finite triangles along a Z-order curve.
-func mortonOrder(mesh *world.Mesh) []uint32 {
-	const bits = 10
+const mortonBits = 10
+
+// mortonCoder places a mesh's triangles along a Z-order curve. It reports false
+// for one that is not finite.
+func mortonCoder(mesh *world.Mesh) func(triangle uint32) (uint32, bool) {
 	bounds := mesh.Bounds()
 	size := bounds.Size()
-	perUnit := (1<<bits - 1) / max(size[0], size[1], size[2])
-	codes, order := make([]uint32, len(mesh.Triangles)), make([]uint32, 0, len(mesh.Triangles))
-	for i, t := range mesh.Triangles {
+	perUnit := (1<<mortonBits - 1) / max(size[0], size[1], size[2])
+	return func(triangle uint32) (code uint32, finite bool) {
+		t := &mesh.Triangles[triangle]
 		a, b, c := &mesh.Vertices[t[0]], &mesh.Vertices[t[1]], &mesh.Vertices[t[2]]
 		center := world.Vec3{(a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3, (a[2] + b[2] + c[2]) / 3}
-		if !world.Finite(center) {
-			continue
-		}
 		for axis, value := range &center {
-			codes[i] |= spreadBits(uint32((value-bounds.Min[axis])*perUnit)%(1<<bits)) << axis
+			code |= spreadBits(uint32((value-bounds.Min[axis])*perUnit)%(1<<mortonBits)) << axis
 		}
-		order = append(order, uint32(i))
+		return code, world.Finite(center)
+	}
+}
+
+// mortonOrder sorts the finite triangles by their codes.
+func mortonOrder(mesh *world.Mesh) []uint32 {
+	const bits = mortonBits
+	codeOf := mortonCoder(mesh)
+	codes, order := make([]uint32, len(mesh.Triangles)), make([]uint32, 0, len(mesh.Triangles))
+	for i := range uint32(len(codes)) {
+		if code, finite := codeOf(i); finite {
+			codes[i], order = code, append(order, i)
+		}
 	}
 	sorted := make([]uint32, len(order))
 	for shift := 0; shift < 3*bits; shift += bits { // a radix sort
@@ -91,6 +107,26 @@ func mortonOrder(mesh *world.Mesh) []uint32 {
 		order, sorted = sorted, order
 	}
 	return order
+}
+
+// Clusters divides a mesh's finite triangles, by index, into compact groups of at most that many.
+func Clusters(mesh *world.Mesh, most int) (clusters [][]uint32) {
+	codeOf := mortonCoder(mesh)
+	var divide func(run []uint32, bit int)
+	divide = func(run []uint32, bit int) {
+		if len(run) <= most || bit < 0 {
+			clusters = slices.AppendSeq(clusters, slices.Chunk(run, most))
+			return
+		}
+		middle := sort.Search(len(run), func(i int) bool {
+			code, _ := codeOf(run[i])
+			return code>>bit&1 != 0
+		})
+		divide(run[:middle], bit-1)
+		divide(run[middle:], bit-1)
+	}
+	divide(TreeOf(mesh).Order, 3*mortonBits-1)
+	return clusters
 }
 
 // spreadBits puts two zeros after each of ten bits.

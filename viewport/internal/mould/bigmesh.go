@@ -13,6 +13,8 @@ type BigMesh struct {
 	Positions [][3]float32
 	Triangles [][3]uint32
 	Pieces    []Piece
+
+	aspect world.Vec3
 }
 
 // Piece is triangles that lie close together.
@@ -41,19 +43,19 @@ func (p *Piece) Within(cell float64) Level {
 
 const pieceSize = 8192
 
-// Big prepares a mesh about a pivot.
-func Big(mesh *world.Mesh, pivot world.Vec3) BigMesh {
-	order := geom.TreeOf(mesh).Order
-	m := BigMesh{Positions: make([][3]float32, len(mesh.Vertices)), Triangles: make([][3]uint32, len(order), len(order)*3/2)}
+// Big prepares a mesh about a pivot. Radii and cells are measured after a scale
+// of aspect, since a heightfield's axes can be far from alike.
+func Big(mesh *world.Mesh, pivot, aspect world.Vec3) BigMesh {
+	m := BigMesh{aspect: aspect, Positions: make([][3]float32, len(mesh.Vertices)), Triangles: make([][3]uint32, 0, len(mesh.Triangles)*3/2)}
 	for i, vertex := range mesh.Vertices {
 		m.Positions[i] = Narrow(vertex.Sub(pivot))
 	}
-	for i, triangle := range order {
-		m.Triangles[i] = mesh.Triangles[triangle]
-	}
 	merger := merger{mesh: &m, merged: make([]mergedVertex, len(m.Positions)), cells: map[[3]int32]uint32{}}
-	for first := 0; first < len(order); first += pieceSize {
-		exact := Level{First: first, Count: min(pieceSize, len(order)-first)}
+	for _, cluster := range geom.Clusters(mesh, pieceSize) {
+		exact := Level{First: len(m.Triangles), Count: len(cluster)}
+		for _, triangle := range cluster {
+			m.Triangles = append(m.Triangles, mesh.Triangles[triangle])
+		}
 		piece, edge := m.measure(exact)
 		piece.Levels = []Level{exact}
 		// Powers of two line the cells up from piece to piece.
@@ -85,14 +87,15 @@ func (m *BigMesh) measure(level Level) (piece Piece, edge float64) {
 			}
 		}
 	}
+	length := func(v world.Vec3) float64 { return world.Scaled(v, m.aspect).Len() }
 	const samples = 64
 	for i := range samples {
 		t := triangles[i*len(triangles)/samples]
 		a, b, c := widen(m.Positions[t[0]]), widen(m.Positions[t[1]]), widen(m.Positions[t[2]])
-		edge += min(a.Sub(b).Len(), b.Sub(c).Len(), c.Sub(a).Len()) / samples
+		edge += min(length(a.Sub(b)), length(b.Sub(c)), length(c.Sub(a))) / samples
 	}
 	bounds := world.Bounds{Min: widen(low), Max: widen(high)}
-	piece = Piece{Center: bounds.Center(), Radius: bounds.Size().Len() / 2}
+	piece = Piece{Center: bounds.Center(), Radius: length(bounds.Size()) / 2}
 	if !bounds.Finite() {
 		return Piece{Radius: math.Inf(1)}, 0
 	}
@@ -130,7 +133,7 @@ func (g *merger) merge(vertex uint32, cell float64) uint32 {
 	if known.round != g.round {
 		var key [3]int32
 		for axis, value := range &g.mesh.Positions[vertex] {
-			key[axis] = int32(math.Floor(float64(value) / cell))
+			key[axis] = int32(math.Floor(float64(value) * g.mesh.aspect[axis] / cell))
 		}
 		into, found := g.cells[key]
 		if !found {
