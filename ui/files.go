@@ -57,7 +57,8 @@ func (w *window) folder() string {
 	return cmp.Or(folder, ".")
 }
 
-func (w *window) showFileDialog(chooser *dialog.FileDialog) {
+// browse shows one of Fyne's file dialogs. The test of random input replaces it, to stay in its own folder.
+var browse = func(w *window, chooser *dialog.FileDialog) {
 	if folder, err := storage.ListerForURI(storage.NewFileURI(w.folder())); err == nil {
 		chooser.SetLocation(folder)
 	}
@@ -68,7 +69,7 @@ func (w *window) showFileDialog(chooser *dialog.FileDialog) {
 
 // chooseFile asks for a file that exists.
 func (w *window) chooseFile(use func(path string)) {
-	w.showFileDialog(dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+	browse(w, dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		if w.app.Report(err); file != nil {
 			file.Close()
 			use(filepath.FromSlash(file.URI().Path()))
@@ -87,7 +88,7 @@ func (w *window) newPathField(name string) pathField {
 	field := pathField{entry: w.newEntry("Where to save it")}
 	field.Text = filepath.Join(w.folder(), name)
 	field.row = container.NewBorder(nil, nil, nil, widget.NewButton("Folder…", func() {
-		w.showFileDialog(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		browse(w, dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
 			if w.app.Report(err); folder != nil {
 				field.SetText(filepath.Join(folder.Path(), filepath.Base(field.Text)))
 			}

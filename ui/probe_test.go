@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/test"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/physbed/physbed/internal/cli"
+	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
 )
@@ -26,7 +29,10 @@ func TestMain(m *testing.M) {
 	case "":
 		os.Exit(m.Run())
 	case "probed":
-		setups = append(setups, func(w *window) { go answerQuestions(w) })
+		setups = append(setups, func(w *window) {
+			confine(w)
+			go answerQuestions(w)
+		})
 	}
 	if path := os.Getenv("PHYSBED_TEST_PROFILE"); path != "" {
 		if file, err := os.Create(path); err == nil && pprof.StartCPUProfile(file) == nil {
@@ -36,6 +42,27 @@ func TestMain(m *testing.M) {
 		}
 	}
 	os.Exit(cli.Main(Run))
+}
+
+const (
+	confineVariable = "PHYSBED_TEST_WITHOUT"
+	reopenCommand   = "test.reopen"
+)
+
+// confine keeps random input to the source that the test gave: the listed commands
+// reopen it instead, no other game is offered, and files go to the working folder.
+func confine(w *window) {
+	without := os.Getenv(confineVariable)
+	if without == "" {
+		return
+	}
+	reopen := command.Do(func() { w.app.Open(os.Args[1]) })
+	w.app.Commands.Add(command.Command{Name: reopenCommand, Title: "Reopen", Doc: "Opens the test's source again.", Run: reopen})
+	for name := range strings.SplitSeq(without+",source.close", ",") {
+		c := w.app.Commands.Find(name)
+		c.Run, c.Params = reopen, nil
+	}
+	browse = func(*window, *dialog.FileDialog) {}
 }
 
 // question asks what the window shows, after calling any command.

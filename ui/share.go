@@ -149,7 +149,8 @@ func (d *shareDialog) tell(text string, importance widget.Importance) {
 func (d *shareDialog) changed() {
 	state := d.window.app
 	enable(!d.format.OneFrame, d.from, d.to)
-	enable(!d.format.Picture, d.note, d.raw)
+	enable(!d.format.Picture, d.note)
+	enable(!d.format.Picture && !d.format.NoRaw, d.raw)
 	enable(len(d.share.Repro.Selection) > 0, d.near, d.radius)
 	d.stopMeasure()
 	d.draft, d.edits = nil, d.edits+1
@@ -187,6 +188,8 @@ func (d *shareDialog) measured(draft *app.Draft, err error) {
 		return
 	case draft.Size > emailLimit:
 		d.tell(size+", too big for most email. Take fewer frames or bodies.", widget.WarningImportance)
+	case len(draft.Warnings) > 0:
+		d.tell(size+". "+strings.Join(draft.Warnings, ". "), widget.WarningImportance)
 	default:
 		d.tell(size+", which fits in an email", widget.SuccessImportance)
 	}

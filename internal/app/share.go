@@ -15,6 +15,7 @@ import (
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/replay"
+	"github.com/physbed/physbed/replay/gltf"
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/viewport/render"
@@ -34,15 +35,17 @@ type Format struct {
 	Doc       string
 	OneFrame  bool // it takes the frame on show, and no range
 	Picture   bool // it is drawn, so it has no note or engine fields
+	NoRaw     bool // it can't hold the engine's fields
 	write     func(job shareJob) error
 }
 
 // shareJob is one file to write.
 type shareJob struct {
 	*Share
-	out    io.Writer
-	frames world.Seekable // already cut
-	each   func(visit func(*world.Frame) error) error
+	out      io.Writer
+	frames   world.Seekable // already cut
+	warnings *[]string
+	each     func(visit func(*world.Frame) error) error
 }
 
 // Formats lists what can be shared, the recording first.
@@ -79,6 +82,15 @@ var Formats = []Format{
 		view.Size = image.Pt(max(int(float64(view.Size.X)*scale), 1), max(int(float64(view.Size.Y)*scale), 1))
 		view.PixelRatio, view.Trails, view.Ghost = 1, nil, nil
 		return renderer.WriteGIF(job.out, view, job.each)
+	}},
+	{Title: "3D model", Extension: ".glb", Doc: "Opens in Blender: an animation, or with one frame, its physics.", NoRaw: true, write: func(job shareJob) error {
+		out := gltf.NewWriter(job.out, gltf.Options{Binary: true, Note: job.Repro.Note})
+		if err := job.each(out.Write); err != nil {
+			return err
+		}
+		err := out.Close()
+		*job.warnings = out.Warnings()
+		return err
 	}},
 	{Title: "Scene JSON", Extension: ".json", Doc: "The recording as text, for scripts and text editors.", write: func(job shareJob) error {
 		out := scenejson.NewWriter(job.out, scenejson.Options{Repro: job.frames.Info().Repro})
@@ -151,8 +163,8 @@ func (a *App) NewShare() Share {
 	return share
 }
 
-// Write writes the file, and tells its progress out of 100.
-func (s Share) Write(ctx context.Context, out io.Writer, progress replay.Progress) error {
+// write writes the file, tells its progress out of 100, and returns what the format could not hold.
+func (s Share) write(ctx context.Context, out io.Writer, progress replay.Progress) (warnings []string, err error) {
 	if s.Format.OneFrame {
 		s.From, s.To = s.Repro.Position, s.Repro.Position+1
 	}
@@ -163,20 +175,22 @@ func (s Share) Write(ctx context.Context, out io.Writer, progress replay.Progres
 	}
 	frames, err := s.Apply(ctx, s.frames, func(done, total int) { progress(cutting*done/total, 100) })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.Format.write(shareJob{&s, out, frames, func(visit func(*world.Frame) error) error {
+	err = s.Format.write(shareJob{&s, out, frames, &warnings, func(visit func(*world.Frame) error) error {
 		return source.Each(ctx, frames, source.Span{}, func(position int, frame *world.Frame) error {
 			progress(cutting+(100-cutting)*position/frames.Len(), 100)
 			return visit(frame)
 		})
 	}})
+	return warnings, err
 }
 
 // Draft is a share that was written to learn its size. Unless it is big, it is kept for saving.
 type Draft struct {
-	Size int64
-	kept bytes.Buffer
+	Size     int64
+	Warnings []string
+	kept     bytes.Buffer
 }
 
 const largestKeptDraft = 32 << 20
@@ -209,13 +223,14 @@ func (a *App) Measure(share Share, progress func(percent int), done func(*Draft,
 	}
 	go func() {
 		draft, told := &Draft{}, -1
-		err := recovered(func() error {
-			return share.Write(ctx, draft, func(percent, _ int) {
+		err := recovered(func() (err error) {
+			draft.Warnings, err = share.write(ctx, draft, func(percent, _ int) {
 				if percent != told {
 					told = percent
 					post(func() { progress(percent) })
 				}
 			})
+			return err
 		})
 		post(func() { done(draft, err) })
 	}()
@@ -239,7 +254,8 @@ func (a *App) Save(share Share, draft *Draft, path string) {
 				_, err := out.Write(draft.kept.Bytes())
 				return err
 			}
-			return share.Write(ctx, out, task.Progress)
+			_, err := share.write(ctx, out, task.Progress)
+			return err
 		})
 	}, func(err error) { a.reportSaved(path, int64(written), err) })
 }
