@@ -59,7 +59,7 @@ func (p *Packer) Pack(frames []*world.Frame) (*Pack, error) {
 		if err != nil {
 			return nil, fmt.Errorf("keep frame %d: %w", frames[pack.frames].Index, err)
 		}
-		p.chunks.Add(flat, p.flattener.Types())
+		p.chunks.Add(flat, frames[pack.frames].Bodies, p.flattener.Types())
 	}
 	pack.payload, pack.library = p.chunks.Finish(), packLibrary{p.flattener.Meshes(), p.flattener.Types()}
 	return pack, nil

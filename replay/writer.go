@@ -76,7 +76,7 @@ func (w *Writer) Write(frame *world.Frame) error {
 	if err != nil {
 		return err
 	}
-	w.packer.Add(flat, w.flattener.Types())
+	w.packer.Add(flat, frame.Bodies, w.flattener.Types())
 	if w.packer.Frames() >= chunkFrames || w.packer.Full() || w.flattener.Stale() {
 		return w.Flush()
 	}

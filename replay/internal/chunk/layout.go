@@ -113,7 +113,7 @@ func (g *grouper) add(body int, objects []int) bool {
 	if into == nil {
 		into = &group{signature: string(g.signature)}
 		if body >= 0 {
-			into.bodySize, into.stride = g.flags.BodySize(), g.flags.BodySize()
+			into.bodySize, into.stride = g.flags.BodySize(), g.flags.BodySize()+outlineSize
 		}
 		for _, i := range objects {
 			object, _ := directoryRow(g.directory, i)
@@ -134,12 +134,13 @@ func (g *grouper) add(body int, objects []int) bool {
 const bodyWidths = wire.WideContacts - 1
 
 // gather copies a group's bodies and objects into its table's rows.
-func (l *layout) gather(g *group, t *table, flat *wire.Flat) {
+func (l *layout) gather(g *group, t *table, flat *wire.Flat, outlines []outline) {
 	bodies, data := flat.Sections[wire.Bodies], flat.Sections[wire.Data]
 	for i := range g.count() {
 		row := t.row(i)
 		if g.bodySize > 0 {
 			copy(row, bodies[g.bodies[i]*g.bodySize:][:g.bodySize])
+			copy(row[g.bodySize:], outlines[g.bodies[i]].bytes[:])
 		}
 		for j, part := range g.parts {
 			copy(row[part.at:], data[l.starts[g.objects[i*len(g.parts)+j]]:][:part.size])

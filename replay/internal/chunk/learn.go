@@ -45,7 +45,7 @@ func (l *learner) revise(t *tableEncoder, class int) bool {
 	}
 	switch {
 	case due:
-		p.steps = search(l.samples, t.stride, l.columns(t, l.differs))
+		p.steps = search(t, l.samples, l.columns(t, l.differs))
 		clear(l.differs)
 		l.seen, l.sinceSearch, l.patched = l.seen+l.sinceSearch, 0, false
 	case l.missing:

@@ -1,14 +1,15 @@
 // Package chunk compresses a run of flat frames without losing a bit. It predicts
 // each value from the last frame and from its neighbours, and stores the error.
-// Of physbed it imports only wire and prop.
+// Of physbed it imports only wire and world.
 package chunk
 
 import (
 	"bytes"
 	"maps"
-	"math"
+	"slices"
 
 	"github.com/physbed/physbed/internal/wire"
+	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -38,9 +39,10 @@ type Packer struct {
 	work, firstWork           int // values coded, in all and for the first frame
 	unpacked                  int // bytes that the reader's tables and loose objects will take
 
-	tables  map[string]*tableEncoder
-	details []byte
-	loose   map[uint64][]byte
+	tables   map[string]*tableEncoder
+	contacts contactModel
+	details  []byte
+	loose    map[uint64][]byte
 
 	types    []*prop.Type
 	typeMaps map[uint32]*typeMap
@@ -48,6 +50,7 @@ type Packer struct {
 	objects  []byte // the section that placed and layout were made from
 	placed   []byte
 	layout   *layout
+	outlines []outline
 }
 
 // NewPacker makes a packer with an empty chunk.
@@ -60,6 +63,7 @@ func NewPacker() *Packer {
 func (p *Packer) restart() {
 	p.out = new(streams)
 	p.control, p.records, p.patches = p.out.create(), p.out.create(), p.out.create()
+	p.contacts.restart(p.out.create)
 	p.frames, p.work, p.unpacked, p.details, p.loose = 0, 0, 0, p.details[:0], nil
 	maps.DeleteFunc(p.tables, func(_ string, t *tableEncoder) bool { return t.classes == nil })
 	for _, t := range p.tables {
@@ -86,10 +90,14 @@ func (p *Packer) Define(record wire.Record) {
 	p.control.put(int(record.Number) + 1)
 }
 
-// Add adds a frame whose raw objects have those types.
-func (p *Packer) Add(flat *wire.Flat, types []*prop.Type) {
+// Add adds a flat frame that was made of those bodies, and whose raw objects have those types.
+func (p *Packer) Add(flat *wire.Flat, bodies []world.Body, types []*prop.Type) {
 	p.frames, p.types = p.frames+1, types
-	bodyCount := len(flat.Sections[wire.Bodies]) / flat.Flags.BodySize()
+	bodyCount := len(bodies)
+	p.outlines = slices.Grow(p.outlines[:0], bodyCount)[:bodyCount]
+	for i := range bodies {
+		p.outlines[i].set(bodies[i].BodyDef)
+	}
 	p.control.put(0)
 	p.control.put(int(flat.Flags))
 	p.control.put(bodyCount)
@@ -102,8 +110,9 @@ func (p *Packer) Add(flat *wire.Flat, types []*prop.Type) {
 		p.place(flat, bodyCount)
 	}
 	p.encode(p.whole(directoryTable, directoryStride, p.placed, le.Uint64))
+	poses := p.contacts.nextFrame(flat.Flags, bodyCount)
 	for _, g := range p.layout.groups {
-		p.addGroup(g, flat)
+		poses.take(g, p.addGroup(g, flat), flat.Flags)
 	}
 	p.addLoose(flat.Sections[wire.Data])
 	p.encode(p.whole(pairTable, wire.PairSize, flat.Sections[wire.Pairs], pairKey))
@@ -153,12 +162,12 @@ func (p *Packer) whole(name string, stride int, rows []byte, key func(row []byte
 
 func (p *Packer) encode(t *tableEncoder) { p.work += t.encode(p.control, p.out) }
 
-func (p *Packer) addGroup(g *group, flat *wire.Flat) {
+func (p *Packer) addGroup(g *group, flat *wire.Flat) *table {
 	t := p.table(g.signature, g.stride, g.count())
 	if t.doubles == nil {
-		t.doubles = p.doubles(g)
+		t.doubles, t.bodySize, t.flags = p.doubles(g), g.bodySize, flat.Flags
 	}
-	p.layout.gather(g, &t.table, flat)
+	p.layout.gather(g, &t.table, flat, p.outlines)
 	for i := range g.count() {
 		if g.bodySize > 0 {
 			t.keys = append(t.keys, le.Uint64(t.row(i)))
@@ -168,6 +177,7 @@ func (p *Packer) addGroup(g *group, flat *wire.Flat) {
 	}
 	t.match()
 	p.encode(t)
+	return &t.table
 }
 
 func (p *Packer) addLoose(data []byte) {
@@ -187,31 +197,10 @@ func (p *Packer) addContacts(flat *wire.Flat) {
 	for lane := 0; lane < 8 && width == 8; lane++ {
 		t.doubles[wire.RealsStart/4+2*lane] = true
 	}
-	for i, old := range t.matches {
-		if old >= 0 && !bytes.Equal(t.row(i), t.oldRow(old)) {
-			t.matches[i] = nearestContact(t, i, old, width)
-		}
-	}
+	t.contacts = &p.contacts
+	p.contacts.refine(t)
+	p.control.put(p.contacts.lag)
 	p.encode(t)
-}
-
-// nearestContact picks among the old contacts of the same two bodies, which lie around that one.
-func nearestContact(t *tableEncoder, i, around, width int) int {
-	const reach = 4
-	nearest, least := around, math.Inf(1)
-	for old := max(0, around-reach); old <= around+reach && old < len(t.oldKeys); old++ {
-		if t.oldKeys[old] != t.keys[i] {
-			continue
-		}
-		distance := 0.0
-		for at := wire.RealsStart; at < wire.RealsStart+3*width; at += width {
-			distance += math.Abs(realOfWidth(t.row(i), at, width) - realOfWidth(t.oldRow(old), at, width))
-		}
-		if distance < least {
-			nearest, least = old, distance
-		}
-	}
-	return nearest
 }
 
 // Finish returns the chunk's payload, and starts the next chunk.

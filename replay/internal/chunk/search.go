@@ -9,8 +9,8 @@ import (
 // searcher looks in sample rows for what predicts each column best. It goes by
 // values alone, so it serves any engine, and a wrong guess only costs bytes.
 type searcher struct {
+	*tableEncoder
 	samples [][]byte
-	stride  int
 
 	columns   []step // each with the best predictor accepted so far
 	columnAt  []int  // for each 4 bytes of a row, or -1
@@ -29,17 +29,18 @@ type option struct {
 // maxSearched bounds a search, whose time grows with the square of the columns.
 const maxSearched = 400
 
-func search(samples [][]byte, stride int, columns []step) []step {
+func search(t *tableEncoder, samples [][]byte, columns []step) []step {
 	if len(columns) > maxSearched || len(samples) < 4 {
 		return columns
 	}
-	s := searcher{samples: samples, stride: stride, columns: columns}
-	s.columnAt = slices.Repeat([]int{-1}, stride/4)
+	s := searcher{tableEncoder: t, samples: samples, columns: columns}
+	s.columnAt = slices.Repeat([]int{-1}, t.stride/4)
 	for i, column := range columns {
 		s.columnAt[column.out/4], s.columnAt[(column.out+column.width-1)/4] = i, i
 	}
 	s.findLinear()
 	s.findRegisters()
+	s.deriveBounds()
 	s.findCopies()
 	s.choose()
 	return s.ordered()
@@ -73,13 +74,6 @@ func (s *searcher) consider(column int, candidate step, baseline int) int {
 	return saving
 }
 
-func realOfWidth(scratch []byte, at, width int) float64 {
-	if width == 4 {
-		return float64(realAt[float32](scratch, at))
-	}
-	return realAt[float64](scratch, at)
-}
-
 // findLinear looks for columns that move by a constant, or by another column
 // times a constant. The best of those constants is taken for the time step.
 func (s *searcher) findLinear() {
@@ -101,6 +95,21 @@ func (s *searcher) findLinear() {
 				if saving := s.consider(i, candidate, baseline); saving > best && factor > 0 && factor < 1 {
 					best, s.timeStep = saving, factor
 				}
+			}
+		}
+	}
+	s.retryTimeStep()
+}
+
+// retryTimeStep tries the time step on every pair, since rounding hides it in slow columns.
+func (s *searcher) retryTimeStep() {
+	for i, column := range s.columns {
+		baseline := s.cost(&column, math.MaxInt32)
+		for _, rate := range s.columns {
+			if s.timeStep != 0 && rate.width == column.width && rate.out != column.out && baseline > len(s.samples) {
+				candidate := column
+				candidate.op, candidate.b, candidate.constant = opLinear, rate.out, math.Float64bits(s.timeStep)
+				s.consider(i, candidate, baseline)
 			}
 		}
 	}
@@ -237,6 +246,8 @@ func (s *step) yields() (count, width int) {
 	switch s.op {
 	case opWideQuat:
 		return 4, 8
+	case opBounds:
+		return 6, s.width
 	case opQuat, opSpinQuat:
 		return 4, s.width
 	default:

@@ -3,7 +3,6 @@ package chunk
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
 
 	"github.com/klauspost/compress/fse"
 )
@@ -41,6 +40,16 @@ func (s *stream) get(most int) int {
 	return int(v)
 }
 
+func (s *stream) next() byte {
+	if len(s.data) == 0 {
+		s.spoilt = true
+		return 0
+	}
+	b := s.data[0]
+	s.data = s.data[1:]
+	return b
+}
+
 func (s *stream) take(count int) []byte {
 	if count > len(s.data) {
 		s.spoilt = true
@@ -49,36 +58,6 @@ func (s *stream) take(count int) []byte {
 	taken := s.data[:count:count]
 	s.data = s.data[count:]
 	return taken
-}
-
-// bitStream holds the low bits of residuals, which no coder would shrink.
-type bitStream struct {
-	data    []byte
-	pending uint64 // when writing
-	at      int    // bits pending, or bits read
-}
-
-// put adds count bits, of which v has no more.
-func (b *bitStream) put(v uint64, count int) {
-	b.pending |= v << (b.at & 63)
-	if b.at += count; b.at >= 64 {
-		b.data = le.AppendUint64(b.data, b.pending)
-		b.at -= 64
-		b.pending = v >> (count - b.at)
-	}
-}
-
-// get reads zeros past the end.
-func (b *bitStream) get(count int) uint64 {
-	index, shift := b.at>>3, b.at&7
-	b.at += count
-	var window [9]byte
-	if index+len(window) <= len(b.data) {
-		window = [9]byte(b.data[index:])
-	} else if index < len(b.data) {
-		copy(window[:], b.data[index:])
-	}
-	return (le.Uint64(window[:])>>shift | uint64(window[8])<<(64-shift)) & (1<<count - 1)
 }
 
 // streams are those of one chunk, in the order in which both sides first ask for them.
@@ -123,7 +102,7 @@ func noisy(data []byte) bool {
 		b := data[i*(len(data)-1)/(sample-1)]
 		counts[b]++
 		commonest = max(commonest, counts[b])
-		if b > symbolSame {
+		if b >= 0x80 {
 			return false
 		}
 	}
@@ -149,7 +128,7 @@ func (s *streams) pack(unpacked int) []byte {
 	}
 	out := appendSqueezed(nil, append(lengths.data, joined.data...))
 	out = le.AppendUint64(append(append(out, coded...), s.bits.data...), s.bits.pending)
-	return pad(out, max(unpacked, s.size()+len(lengths.data)))
+	return pad(append(out, make([]byte, 9)...), max(unpacked, s.size()+len(lengths.data)))
 }
 
 func unpackStreams(payload []byte) (*streams, error) {
@@ -180,28 +159,4 @@ func unpackStreams(payload []byte) (*streams, error) {
 	}
 	s.bits.data = coded.data
 	return s, nil
-}
-
-// A value's symbol is the bit length of its zigzagged residual, or one of these.
-const (
-	symbolZero = 65 // the value is zero
-	symbolSame = 66 // the value is what it was
-)
-
-// residual returns the symbol for a value of that width in bytes, and its zigzagged residual.
-func residual(value, predicted, old uint64, width int) (symbol byte, zigzag uint64) {
-	switch value {
-	case predicted:
-		return 0, 0
-	case old:
-		return symbolSame, 0
-	case 0:
-		return symbolZero, 0
-	}
-	difference := int64(value - predicted)
-	if width == 4 {
-		difference = int64(int32(difference))
-	}
-	zigzag = uint64(difference<<1 ^ difference>>63)
-	return byte(bits.Len64(zigzag)), zigzag
 }

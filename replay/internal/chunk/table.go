@@ -17,6 +17,8 @@ const (
 
 	classJump  = 4 // a flag: its old row is not the one after the last old row used
 	quietWords = 3
+
+	contactWork = 20 // a contact takes as long to decode as this many values
 )
 
 // table holds rows of one size, and codes them against those of the last frame.
@@ -28,6 +30,7 @@ type table struct {
 
 	classes, jumps *stream
 	programs       [classCount]program
+	contacts       *contactModel // in a table of contacts, this codes the busy rows
 }
 
 func (t *table) row(i int) []byte    { return t.rows[i*t.stride:][:t.stride] }
@@ -71,6 +74,15 @@ func (t *table) decode(control *stream, in *streams) bool {
 	if control.spoilt || t.classes.spoilt {
 		return false
 	}
+	var counts, done [classCount]int
+	for _, symbol := range classes {
+		counts[symbol%classCount]++
+	}
+	for class := classQuiet; class < classCount; class++ {
+		if !t.programs[class].fetch(counts[class]) {
+			return false
+		}
+	}
 	expected, oldCount := 0, len(t.old)/t.stride
 	for i, symbol := range classes {
 		class, old := symbol%classCount, -1
@@ -83,14 +95,15 @@ func (t *table) decode(control *stream, in *streams) bool {
 				return false
 			}
 		}
-		if class == classUnchanged {
-			copy(t.row(i), t.oldRow(old))
+		if class == classUnchanged || class == classBusy && t.contacts != nil {
+			if copy(t.row(i), t.oldRow(old)); class == classBusy && !t.contacts.decode(t.row(i), &in.bits) {
+				return false
+			}
 			continue
 		}
 		t.start(t.scratch, i, old)
-		if !t.programs[class].decode(t.scratch, &in.bits) {
-			return false
-		}
+		t.programs[class].decode(t.scratch, done[class], &in.bits)
+		done[class]++
 		copy(t.row(i), t.scratch)
 	}
 	return !t.jumps.spoilt
@@ -100,6 +113,8 @@ func (t *table) decode(control *stream, in *streams) bool {
 type tableEncoder struct {
 	table
 	doubles  []bool // for each 4 bytes of a row: a float64 starts there
+	bodySize int    // of the body that starts each row, or zero
+	flags    wire.Flags
 	learners [classCount]learner
 
 	keys, oldKeys []uint64 // what tells the rows apart
@@ -172,10 +187,18 @@ func (t *tableEncoder) encode(control *stream, out *streams) (values int) {
 		t.classes.data = append(t.classes.data, symbol)
 	}
 	t.writePrograms(control, out)
+	for class := range t.programs {
+		t.programs[class].reserve(len(t.members[class]))
+	}
+	var done [classCount]int
 	for i, symbol := range t.classes.data[first:] {
-		if class := symbol % classCount; class != classUnchanged {
+		if class := symbol % classCount; class == classBusy && t.contacts != nil {
+			t.contacts.encode(t.row(i), t.oldRow(t.matches[i]), &out.bits)
+			values += contactWork
+		} else if class != classUnchanged {
 			t.start(t.scratch, i, t.matches[i])
-			t.programs[class].encode(t.scratch, t.row(i), &out.bits)
+			t.programs[class].encode(t.scratch, t.row(i), done[class], &out.bits)
+			done[class]++
 			values += len(t.programs[class].steps)
 		}
 	}
@@ -188,6 +211,8 @@ func (t *tableEncoder) classify(i, old int) byte {
 	if old >= 0 {
 		if before, class = t.oldRow(old), classBusy; bytes.Equal(row, before) {
 			return classUnchanged
+		} else if t.contacts != nil {
+			return classBusy
 		}
 	} else if i > 0 {
 		before = t.row(i - 1)

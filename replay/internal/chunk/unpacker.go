@@ -16,6 +16,7 @@ type Unpacker struct {
 	allowance, room           int // bytes that a frame's tables may take, and that are left of them
 
 	tables    map[string]*table
+	contacts  contactModel
 	flat      wire.Flat
 	layout    *layout
 	directory *table
@@ -29,10 +30,12 @@ func NewUnpacker(payload []byte) (*Unpacker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Unpacker{
+	u := &Unpacker{
 		in: in, control: in.open(), records: in.open(), patches: in.open(),
 		allowance: allowance(len(payload)), tables: map[string]*table{},
-	}, nil
+	}
+	u.contacts.restart(in.open)
+	return u, nil
 }
 
 // Next moves to the next frame, after handing the records before it to define.
@@ -76,10 +79,13 @@ func (u *Unpacker) next() bool {
 	if u.directory = u.whole(directoryTable, directoryStride); u.directory == nil || !u.arrange(flags, bodyCount) {
 		return false
 	}
+	poses := u.contacts.nextFrame(flags, bodyCount)
 	for _, g := range u.layout.groups {
-		if u.decode(g.signature, g.stride, g.count()) == nil {
+		t := u.decode(g.signature, g.stride, g.count(), nil)
+		if t == nil {
 			return false
 		}
+		poses.take(g, t, flags)
 	}
 	if !u.nextLoose() {
 		return false
@@ -88,7 +94,9 @@ func (u *Unpacker) next() bool {
 	if pairs == nil {
 		return false
 	}
-	contacts := u.whole(contactTableOf(flags), flags.ContactSize())
+	count := u.control.get(math.MaxInt32)
+	u.contacts.lag = u.control.get(1)
+	contacts := u.decode(contactTableOf(flags), flags.ContactSize(), count, &u.contacts)
 	if contacts == nil {
 		return false
 	}
@@ -111,16 +119,16 @@ func (u *Unpacker) arrange(flags wire.Flags, bodyCount int) (ok bool) {
 }
 
 func (u *Unpacker) whole(name string, stride int) *table {
-	return u.decode(name, stride, u.control.get(math.MaxInt32))
+	return u.decode(name, stride, u.control.get(math.MaxInt32), nil)
 }
 
-func (u *Unpacker) decode(name string, stride, count int) *table {
+func (u *Unpacker) decode(name string, stride, count int, contacts *contactModel) *table {
 	t := u.tables[name]
 	if u.room -= stride * count; u.room < 0 || t == nil && len(u.tables) == maxTables {
 		return nil
 	}
 	if t == nil {
-		t = &table{stride: stride, frame: -1}
+		t = &table{stride: stride, frame: -1, contacts: contacts}
 		u.tables[name] = t
 	}
 	if t.advance(u.frames, count, u.in.open); !t.decode(u.control, u.in) {
