@@ -71,3 +71,26 @@ need_gltf_validator() {
   command -v node >/dev/null && command -v npm >/dev/null || need_packages nodejs npm
   [ -d "$GLTF_VALIDATOR" ] || npm install --silent --no-audit --no-fund --prefix "$CACHE/node" gltf-validator@2.0.0-dev.3.10 >&2
 }
+
+# Debian has no static Bullet, so the tests compile its source into a game. They skip without it.
+need_bullet_source() {
+  [ ! -d "$CACHE/bullet-source" ] && command -v apt-get >/dev/null || return 0
+  say "Fetching Bullet's source package"
+  mkdir -p "$CACHE"
+  local work options
+  work=$(mktemp -d "$CACHE/apt.XXXXXX")
+  mkdir -p "$work/lists/partial" "$work/unpacked"
+  # Its own lists, so that the system's need no deb-src line.
+  # shellcheck disable=SC2016 # apt expands these
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+    grep -E " $(. /etc/os-release && echo "$VERSION_CODENAME") (main|universe)$" | sort -u >"$work/sources.list" || true
+  options=(-qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+  if (cd "$work" && apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only bullet &&
+    tar -xf bullet_*.orig.tar.* -C unpacked --strip-components=1) >&2; then
+    mv "$work/unpacked/src" "$CACHE/bullet-source"
+  else
+    say "Bullet's source is not to be had; the tests that compile it into a game will skip."
+  fi
+  rm -rf "$work"
+}
