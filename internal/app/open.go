@@ -29,7 +29,7 @@ func init() {
 func (a *App) Open(name string) {
 	a.load(name, func(session *Session) {
 		a.dropScenes()
-		if name != "-" && !strings.HasPrefix(name, "pid:") { // neither can be opened twice
+		if name != "-" && name != "gdb:" && !strings.HasPrefix(name, "pid:") { // none can be opened twice
 			a.Settings.remember(session.Name)
 		}
 		if session.file != nil {

@@ -1,8 +1,13 @@
 package source
 
 import (
+	"bytes"
 	"context"
+	"debug/elf"
+	"errors"
 	"fmt"
+	"net"
+	"os"
 	"strconv"
 
 	"github.com/physbed/physbed/snoopclient"
@@ -20,6 +25,28 @@ func init() {
 	schemes["name:"] = func(ctx context.Context, name string, options Options) (world.Source, error) {
 		return snoopclient.AttachNamed(ctx, name, options.snooping())
 	}
+	schemes["gdb:"] = openDebugger
+	formats = append(formats, format{
+		name:    "a core dump",
+		matches: func(head []byte) bool { return bytes.HasPrefix(head, []byte(elf.ELFMAG)) },
+		open: func(ctx context.Context, path string, options Options) (world.Source, error) {
+			clip, err := snoopclient.OpenCore(ctx, path, options.snooping())
+			if err != nil {
+				return nil, err
+			}
+			return clip, nil
+		},
+	})
+}
+
+// openDebugger takes the socket that gdb's physbed command gives us for standard input.
+func openDebugger(_ context.Context, _ string, options Options) (world.Source, error) {
+	if file, ok := options.Stdin.(*os.File); ok {
+		if conn, err := net.FileConn(file); err == nil {
+			return snoopclient.Debug(conn, options.snooping()), nil
+		}
+	}
+	return nil, errors.New("gdb: is opened by gdb itself; there, run `source physbed_gdb.py` and then `physbed`")
 }
 
 func (o Options) snooping() snoopclient.Options {

@@ -159,8 +159,6 @@ func denialAdvice(ptraceScope string, sameUser bool) string {
 	return "a security policy forbids it; " + launch + ", or in a container add the SYS_PTRACE capability"
 }
 
-const deleted = " (deleted)"
-
 // Mappings implements [Space].
 func (p *Process) Mappings() ([]Mapping, error) {
 	mappings, err := MappingsOf(p.Pid)

@@ -43,6 +43,9 @@ type Mapping struct {
 	Offset     uint64 // of Start in the file
 }
 
+// deleted ends the path of a mapped file that has been removed or replaced.
+const deleted = " (deleted)"
+
 // Fill reads one range, and reports whether all of it could be read.
 func Fill(from Reader, address uint64, data []byte) bool {
 	ranges := []Range{{address, data}}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/physbed/physbed/internal/testkit"
-	"github.com/physbed/physbed/snoopclient/engine/internal/enginetest"
+	"github.com/physbed/physbed/snoopclient/internal/enginetest"
 )
 
 func TestLayoutsAreCurrent(t *testing.T) {

@@ -1,0 +1,25 @@
+package app
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/physbed/physbed/world"
+)
+
+type selectingClip struct {
+	world.Clip
+	selections chan world.Ref
+}
+
+func (c *selectingClip) Selections() <-chan world.Ref { return c.selections }
+
+func TestADebuggerSelectsInTheWindow(t *testing.T) {
+	frame := world.NewFrame()
+	frame.Bodies = []world.Body{{ID: 7, Pose: world.At(world.Vec3{}), BodyDef: &world.BodyDef{}}}
+	source := &selectingClip{world.Clip{Frames: []*world.Frame{frame}}, make(chan world.Ref, 1)}
+	h := newHarness(t, "")
+	h.Show(source)
+	source.selections <- world.BodyRef(7)
+	h.until("the selection", func() bool { return slices.Equal(h.Selection(), []world.Ref{world.BodyRef(7)}) })
+}

@@ -1,0 +1,264 @@
+package snoopclient
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+)
+
+// Debugged is a game under gdb, whose end of the connection is sdk/physbed_gdb.py.
+// Each stop that changed something is a frame, and gdb waits until it is taken.
+type Debugged struct {
+	link       debuggerLink
+	options    Options
+	about      shownInfo
+	frames     chan *world.Frame
+	selections chan world.Ref
+	cancel     context.CancelFunc
+	ended      error // set before frames is closed
+
+	pid     int
+	direct  *memory.Process // nil when only gdb may read the game
+	session *session
+	clock   frameClock
+	last    *world.Frame
+	stops   int // since the last frame of a running game
+}
+
+// debuggerEvent is one line from gdb.
+type debuggerEvent struct {
+	Event string `json:"event"` // "stop", "select", "run" or "exit"
+	Pid   int    `json:"pid"`
+	Name  string `json:"name"`
+	Where string `json:"where"`
+	Serve bool   `json:"serve"` // read through gdb even where that isn't needed
+	// Address and Size are those of the object to select.
+	Address uint64 `json:"address"`
+	Size    uint64 `json:"size"`
+}
+
+// Debug takes over a connection to gdb.
+func Debug(conn net.Conn, options Options) *Debugged {
+	ctx, cancel := context.WithCancel(context.Background())
+	d := &Debugged{
+		link: debuggerLink{conn: conn, in: bufio.NewReader(conn)}, options: options, cancel: cancel, clock: newFrameClock(),
+		frames: make(chan *world.Frame, 64), selections: make(chan world.Ref, 16),
+	}
+	d.about.set(world.Info{Name: "gdb", Origin: "Snooping under gdb", Status: "Waiting for the game to stop in gdb", Endless: true})
+	go func() {
+		defer close(d.frames)
+		if d.ended = d.serve(ctx); errors.Is(d.ended, io.EOF) || ctx.Err() != nil {
+			d.ended = io.EOF
+			d.about.setStatus("gdb has ended")
+		}
+	}()
+	return d
+}
+
+func (d *Debugged) serve(ctx context.Context) error {
+	var nextSample time.Time // zero while the game doesn't run
+	for {
+		event, err := d.link.next(nextSample)
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			nextSample = time.Now().Add(d.options.period())
+			d.sample()
+		case err != nil:
+			return err
+		case event.Event == "run" && d.direct != nil:
+			// Most of gdb's steps end sooner than this, and so add only their stops.
+			nextSample = time.Now().Add(250 * time.Millisecond)
+		case event.Event == "exit":
+			nextSample, d.session = time.Time{}, nil
+			d.about.setStatus(exitedStatus)
+		case event.Event == "stop" || event.Event == "select":
+			nextSample = time.Time{}
+			problem := ""
+			if err := d.stopped(ctx, event); err != nil {
+				problem = err.Error()
+			}
+			if err := d.link.send(map[string]string{"done": problem}); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// sample follows a game that runs on.
+func (d *Debugged) sample() {
+	if d.session == nil || len(d.frames) > 0 {
+		return
+	}
+	if frame, err := d.session.read(d.direct.State, d.options.period()); err == nil && frame.Consistency != world.Stopped {
+		d.last, d.stops = frame, 0
+		d.about.setStatus("")
+		d.frames <- d.clock.stamp(frame)
+	}
+}
+
+func (d *Debugged) stopped(ctx context.Context, event debuggerEvent) error {
+	frame, err := d.read(ctx, event)
+	if errors.Is(err, engine.ErrWorldGone) {
+		frame, err = d.read(ctx, event)
+	}
+	if err != nil {
+		d.about.setStatus("Waiting: " + err.Error())
+		return err
+	}
+	label := event.Where
+	if d.session.addSolver(frame, true) {
+		label += ", as the solver has it so far"
+	}
+	d.about.setStatus("Stopped in " + event.Where)
+	if !unchanged(d.last, frame) {
+		frame.SubStep = world.Some(world.SubStep{Index: d.stops, Label: label})
+		d.last, d.stops = frame, d.stops+1
+		select {
+		case d.frames <- d.clock.stamp(frame):
+		case <-ctx.Done():
+		}
+	}
+	if event.Event == "select" {
+		return d.selectAt(frame, event.Address, event.Size)
+	}
+	return nil
+}
+
+func (d *Debugged) read(ctx context.Context, event debuggerEvent) (*world.Frame, error) {
+	if d.session == nil || d.session.bodies == 0 || event.Pid != d.pid {
+		if err := d.attach(ctx, event); err != nil {
+			return nil, err
+		}
+	}
+	frame, err := d.session.read(alwaysHalted, 0)
+	if err != nil {
+		d.session = nil
+	}
+	return frame, err
+}
+
+func (d *Debugged) attach(ctx context.Context, event debuggerEvent) (err error) {
+	var space memory.Space = servedMemory{&d.link, event.Pid}
+	d.pid, d.direct, d.last = event.Pid, nil, nil
+	origin := fmt.Sprintf("Snooped from %s (pid %d) through gdb", event.Name, event.Pid)
+	if !event.Serve {
+		if process, err := memory.OpenProcess(event.Pid); err == nil {
+			space, d.direct = process, process
+			origin = fmt.Sprintf("Snooped from %s (pid %d) under gdb", event.Name, event.Pid)
+		}
+	}
+	if d.session, err = openSession(ctx, space, d.options); err != nil {
+		return fmt.Errorf("snoop %s: %w", event.Name, err)
+	}
+	d.about.set(world.Info{Name: event.Name, Origin: origin, Endless: true, Warnings: d.session.warnings})
+	return nil
+}
+
+// selectAt selects the object at an address, or a body within it or around it.
+func (d *Debugged) selectAt(frame *world.Frame, address, size uint64) error {
+	ref, ok := d.session.world.Ref(address)
+	for i := 0; !ok && i < len(frame.Bodies); i++ {
+		raw := frame.Bodies[i].Raw
+		ref, ok = world.BodyRef(frame.Bodies[i].ID), raw.Address-address < size || address-raw.Address < uint64(len(raw.Data))
+	}
+	if !ok {
+		return fmt.Errorf("the world has no body, cloth or joint at %#x", address)
+	}
+	select {
+	case d.selections <- ref:
+	default: // nobody is listening
+	}
+	return nil
+}
+
+// Selections yields what `physbed select` names in gdb.
+func (d *Debugged) Selections() <-chan world.Ref { return d.selections }
+
+// Next implements [world.Live].
+func (d *Debugged) Next(ctx context.Context) (*world.Frame, error) {
+	select {
+	case frame, ok := <-d.frames:
+		if !ok {
+			return nil, d.ended
+		}
+		return frame, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Info implements [world.Source].
+func (d *Debugged) Info() world.Info { return d.about.get() }
+
+// Close implements [world.Source].
+func (d *Debugged) Close() error {
+	d.cancel()
+	return d.link.conn.Close()
+}
+
+// debuggerLink carries lines of JSON both ways, and memory from gdb.
+type debuggerLink struct {
+	conn net.Conn
+	in   *bufio.Reader
+}
+
+// next waits for an event until a deadline, or with a zero one for ever.
+func (l *debuggerLink) next(deadline time.Time) (event debuggerEvent, err error) {
+	_ = l.conn.SetReadDeadline(deadline) // a closed connection fails the read too
+	_, err = l.in.Peek(1)
+	_ = l.conn.SetReadDeadline(time.Time{})
+	if err != nil {
+		return event, err
+	}
+	line, err := l.in.ReadSlice('\n')
+	if err != nil {
+		return event, err
+	}
+	return event, json.Unmarshal(line, &event)
+}
+
+func (l *debuggerLink) send(message any) error { return json.NewEncoder(l.conn).Encode(message) }
+
+// servedMemory reads through gdb, which may as the game's tracer where we may not.
+type servedMemory struct {
+	link *debuggerLink
+	pid  int
+}
+
+// Mappings needs less permission than memory does.
+func (m servedMemory) Mappings() ([]memory.Mapping, error) { return memory.MappingsOf(m.pid) }
+
+func (m servedMemory) Read(ranges []memory.Range) error {
+	wanted := make([][2]uint64, len(ranges))
+	for i, r := range ranges {
+		wanted[i] = [2]uint64{r.Address, uint64(len(r.Data))}
+	}
+	if err := m.link.send(map[string]any{"read": wanted}); err != nil {
+		return err
+	}
+	for i, r := range ranges {
+		var size uint64
+		if err := binary.Read(m.link.in, binary.LittleEndian, &size); err != nil {
+			return err
+		}
+		if size > uint64(len(r.Data)) {
+			return errors.New("gdb sent more memory than was asked for")
+		}
+		ranges[i].Data = r.Data[:size]
+		if _, err := io.ReadFull(m.link.in, ranges[i].Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
