@@ -229,6 +229,9 @@ func (p *painter) enqueue(it *item, s style) *instance {
 	if it.radius*scale < p.eye.small && s != styleGlass {
 		s = styleSmall
 	}
+	if s < styleScenery {
+		s |= layerAt(at.Dot(p.eye.Forward) / p.eye.Distance)
+	}
 	placed := p.queue.add(it, at, scale*p.eye.roundness, s)
 	if math.IsInf(it.radius, 1) {
 		placed.spreadPlane(at, p.eye.Distance)

@@ -13,15 +13,23 @@ import (
 
 // style is what keeps copies of one geometry from being drawn together. Batches
 // are drawn in its order: what moves tends to stand before scenery, and glass is last.
-type style uint8
+type style uint16
 
 const (
 	styleMirrored style = 1 << iota
 	styleSmall
+	styleLayer // and the next two bits count layers, from near to far, so that less is drawn and then covered
+	_
+	_
 	styleScenery
 	styleGlass
 	styleCount
 )
+
+// layerAt is the style for a depth, as a share of the camera's distance.
+func layerAt(share float64) style {
+	return styleLayer * style(min(max(int(7*min(share, 2))-4, 0), 7))
+}
 
 // sight is a point of view: the camera's or the sun's.
 type sight interface {
@@ -56,7 +64,8 @@ func newQueue(models *library) *queue {
 
 func (q *queue) reset() {
 	for i := range q.batches {
-		q.batches[i].geometry.queued, q.batches[i].geometry = [styleCount]int32{}, nil
+		b := &q.batches[i]
+		b.geometry.queued[b.style], b.geometry = 0, nil
 	}
 	q.batches = q.batches[:0]
 }
