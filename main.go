@@ -9,5 +9,6 @@ import (
 )
 
 func main() {
+	cli.HiddenWindow = ui.HiddenWindow
 	os.Exit(cli.Main(ui.Run))
 }

@@ -48,20 +48,26 @@ func (hiddenWindow) Release()                               { glfw.DetachCurrent
 func (hiddenWindow) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAddress(name) }
 
 // newHiddenWindow is called off the main goroutine.
-func newHiddenWindow() (render.Context, error) {
+func newHiddenWindow() (hidden render.Context, err error) {
+	fyne.DoAndWait(func() { hidden, err = HiddenWindow() })
+	return hidden, err
+}
+
+// HiddenWindow makes a context for the renderer. It must be called on the main goroutine.
+func HiddenWindow() (render.Context, error) {
+	if err := findDisplay(); err != nil {
+		return nil, err
+	}
 	var hidden hiddenWindow
-	var err error
-	fyne.DoAndWait(func() {
-		err = tryGLFW(func() (err error) {
-			defer glfw.DefaultWindowHints() // Fyne's next window would inherit ours
-			glfw.WindowHint(glfw.Visible, glfw.False)
-			glfw.WindowHint(glfw.ContextVersionMajor, 3)
-			glfw.WindowHint(glfw.ContextVersionMinor, 3)
-			glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
-			glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
-			hidden.Window, err = glfw.CreateWindow(16, 16, "physbed renderer", nil, nil)
-			return err
-		})
+	err := tryGLFW(func() (err error) {
+		defer glfw.DefaultWindowHints() // Fyne's next window would inherit ours
+		glfw.WindowHint(glfw.Visible, glfw.False)
+		glfw.WindowHint(glfw.ContextVersionMajor, 3)
+		glfw.WindowHint(glfw.ContextVersionMinor, 3)
+		glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
+		glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
+		hidden.Window, err = glfw.CreateWindow(16, 16, "physbed renderer", nil, nil)
+		return err
 	})
 	if err == nil && hidden.Window == nil {
 		err = fmt.Errorf("no hidden window could be made")

@@ -138,11 +138,15 @@ func (v *View) interesting() []world.Bounds {
 	for _, at := range v.LastSeen {
 		add(&moving, world.BoundsAround(at, world.Vec3{}))
 	}
+	casts := &scenery
 	if len(moving) == 0 {
-		moving, scenery = scenery, nil
+		casts = &moving
 	}
 	for i := range v.Frame.Casts {
-		add(&scenery, world.EmptyBounds().Add(v.Frame.Casts[i].From).Add(CastEnd(&v.Frame.Casts[i])))
+		add(casts, world.EmptyBounds().Add(v.Frame.Casts[i].From).Add(CastEnd(&v.Frame.Casts[i])))
+	}
+	if len(moving) == 0 {
+		moving, scenery = scenery, nil
 	}
 	return withScenery(crowd(moving), scenery)
 }

@@ -58,7 +58,7 @@ void main() {
     line = max(line, strength.w < 0.9 ? 0.7 * rim * rim * rim : 0.0); // round shapes have no edges to show
     result = vec4(mix(shade, color.rgb, 0.5 + 0.5 * line), mix(color.a, 0.95, line));
 #elif defined(SCENERY)
-    float level = clamp(4.0 * dot(n, up) - 2.4, 0.0, 1.0);
+    float level = clamp(4.0 * dot(n, up) - 2.4, 0.0, 1.0) * strength.x; // faint beside a mesh's own lines
     shade *= (1.0 - 0.9 * gridColor.a * level * grid(cell, fwidth(cell) + 1e-9)) * (1.0 - 0.55 * line);
     result = vec4(mix(shade, horizon, flatView ? 0.0 : 0.9 * rangeSquared / (rangeSquared + 1.0)), 1.0);
 #else

@@ -167,12 +167,17 @@ func (f *pictureFlags) aim(ctx context.Context, view *viewport.View, from world.
 	}
 	view.Camera = view.Framing(view.Selection)
 	if len(f.selected) == 0 {
-		view.Selection = repro.Selection
-		if repro.Camera != nil {
-			if camera, ok := viewport.CameraFrom(*repro.Camera, frame.Settings); ok {
-				view.Camera = camera
-			}
-		}
+		restoreView(view, repro)
 	}
 	return nil
+}
+
+// restoreView takes the selection and any camera that a file was shared with.
+func restoreView(view *viewport.View, repro world.Repro) {
+	view.Selection = repro.Selection
+	if repro.Camera != nil {
+		if camera, ok := viewport.CameraFrom(*repro.Camera, view.Frame.Settings); ok {
+			view.Camera = camera
+		}
+	}
 }

@@ -66,7 +66,7 @@ func uploadMould(m mould.Mould) *geometry {
 
 func uploadBigMesh(m mould.BigMesh) *geometry {
 	g := newGeometry(m.Positions, m.Triangles)
-	g.pieces, g.twoSided, g.edgeStrength = m.Pieces, true, [4]float32{3: 1}
+	g.pieces, g.twoSided, g.edgeStrength = m.Pieces, true, [4]float32{1, 1, 1, 1}
 	return g
 }
 

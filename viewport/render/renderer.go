@@ -41,9 +41,10 @@ type Renderer struct {
 func New(fallback func() (Context, error)) (*Renderer, error) {
 	renderer, err := start(&egl.Context{})
 	if err != nil && fallback != nil {
-		var context Context
-		if context, err = fallback(); err == nil {
+		if context, windowErr := fallback(); windowErr == nil {
 			renderer, err = start(context)
+		} else {
+			err = fmt.Errorf("%w (trying a window: %w)", err, windowErr)
 		}
 	}
 	if err != nil {

@@ -90,7 +90,7 @@ func Plane() Mould {
 			}
 		}
 	}
-	m.EdgeStrength[3] = 1
+	m.EdgeStrength = [4]float32{1, 1, 1, 1}
 	return m
 }
 
@@ -139,7 +139,7 @@ func (m *Mould) addTriangle(points []world.Vec3, t [3]uint32, pivot world.Vec3, 
 // Sheet is a triangle mesh or, when smooth, a cloth, with a faint line around
 // each triangle. It leaves out those that are not finite.
 func Sheet(points []world.Vec3, triangles [][3]uint32, pivot world.Vec3, smooth bool) Mould {
-	m := Mould{EdgeStrength: [4]float32{0.3, 0.3, 0.3, 1}, TwoSided: true, Vertices: make([]Vertex, 0, 3*len(triangles))}
+	m := Mould{EdgeStrength: [4]float32{0.25, 0.25, 0.25, 1}, TwoSided: true, Vertices: make([]Vertex, 0, 3*len(triangles))}
 	faceNormal := func(t [3]uint32) world.Vec3 {
 		return points[t[1]].Sub(points[t[0]]).Cross(points[t[2]].Sub(points[t[0]])).Normalize()
 	}

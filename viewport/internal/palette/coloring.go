@@ -46,6 +46,7 @@ const (
 	asleep
 	kinematic
 	static
+	terrain
 	sensor
 	disabled
 	cloth
@@ -62,7 +63,7 @@ const (
 func New(frame *world.Frame, mode viewport.ColorMode, theme *Theme) *Coloring {
 	c := &Coloring{mode: mode, legend: Legend{Title: mode.String()}, kinds: [kindCount]Swatch{
 		awake: {Hex(0xf5a433), "Awake"}, asleep: {Hex(0x5aa9e6), "Asleep"}, kinematic: {Hex(0x1fb890), "Kinematic"},
-		static: {theme.Static, "Static"}, sensor: {theme.Sensor, "Sensor"}, disabled: {Hex(0xb9a9a0), "Disabled"},
+		static: {theme.Static, "Static"}, terrain: {theme.Terrain, "Static mesh"}, sensor: {theme.Sensor, "Sensor"}, disabled: {Hex(0xb9a9a0), "Disabled"},
 		cloth: {Cloth, "Cloth"}, unknown: {Hex(0xd9cfc4), "Unknown"},
 	}}
 	switch mode {
@@ -116,6 +117,8 @@ func (c *Coloring) opaque(body *world.Body, shape *world.Shape) Color {
 		return c.use(disabled)
 	case shape.Sensor && (c.mode == viewport.ByMotion || body.Motion != world.Dynamic):
 		return c.use(sensor)
+	case body.Motion == world.Static && c.mode == viewport.ByMotion && (shape.Type == world.TriangleMesh || shape.Type == world.Heightfield):
+		return c.use(terrain)
 	case body.Motion == world.Static:
 		return c.use(static)
 	case c.mode == viewport.BySpeed:

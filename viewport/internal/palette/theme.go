@@ -32,7 +32,7 @@ func Mix(from, to Color, share float64) Color {
 // Theme holds the colours that differ between a dark and a light window.
 type Theme struct {
 	Zenith, Horizon, Nadir, Grid Color
-	Static, Sensor               Color
+	Static, Terrain, Sensor      Color
 	Panel, Text, DimText         Color
 	Selected, Hovered            Color
 	Guide                        Color // bounds, and other lines that mean nothing by their colour
@@ -41,12 +41,12 @@ type Theme struct {
 var (
 	dark = Theme{
 		Zenith: Hex(0x18233a), Horizon: Hex(0x4d5c75), Nadir: Hex(0x1c212b), Grid: Fade(Hex(0x93a3bd), 0.3),
-		Static: Hex(0x7b8491), Sensor: Hex(0xf0e442), Panel: Fade(Hex(0x12161d), 0.8), Text: Hex(0xeef1f6), DimText: Hex(0xa4aebe),
+		Static: Hex(0x8b93a1), Terrain: Hex(0x6c7f78), Sensor: Hex(0xf0e442), Panel: Fade(Hex(0x12161d), 0.8), Text: Hex(0xeef1f6), DimText: Hex(0xa4aebe),
 		Selected: Hex(0xffffff), Hovered: Hex(0xbfe3ff), Guide: Hex(0xdfe8f5),
 	}
 	light = Theme{
 		Zenith: Hex(0x8fb7e6), Horizon: Hex(0xf1f5fa), Nadir: Hex(0xd2d9e3), Grid: Fade(Hex(0x4d5a70), 0.24),
-		Static: Hex(0xc3c8d0), Sensor: Hex(0xb09a00), Panel: Fade(Hex(0xffffff), 0.86), Text: Hex(0x1b2230), DimText: Hex(0x566174),
+		Static: Hex(0xccd0d8), Terrain: Hex(0xb4c4b4), Sensor: Hex(0xb09a00), Panel: Fade(Hex(0xffffff), 0.86), Text: Hex(0x1b2230), DimText: Hex(0x566174),
 		Selected: Hex(0x0b4fe0), Hovered: Hex(0x3d7dd8), Guide: Hex(0x2a3446),
 	}
 )

@@ -165,7 +165,7 @@ func (s *Sketch) cloths() {
 		}
 		for j, point := range cloth.Points[:min(len(cloth.Points), maxLines)] {
 			if pinned := j < len(cloth.Masses) && cloth.Masses[j] == 0; pinned || len(cloth.Triangles)+len(cloth.Links) == 0 {
-				rope.dot(point, 5)
+				rope.dot(point, 3.5)
 			}
 		}
 		if s.view.Overlays.Has(viewport.Bounds) {

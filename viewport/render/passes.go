@@ -1,0 +1,157 @@
+package render
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/physbed/physbed/viewport"
+	"github.com/physbed/physbed/viewport/internal/sketch"
+)
+
+// draftShadowItems is the most shapes that cast shadows in a draft.
+const draftShadowItems = 3000
+
+// prepareLight updates the shadow map and the uniforms, and returns the variant that uses them.
+func (p *painter) prepareLight() (lighting variant) {
+	view := p.view
+	uniforms := []sceneUniforms{newUniforms(&p.eye.Lens, p.programs.look, view.Frame.Settings)}
+	shadows, sampling := &p.fineShadows, variantShadow|variantSoft
+	if p.draft {
+		shadows, sampling = &p.draftShadows, variantShadow
+	}
+	if view.Overlays&(viewport.Shadows|viewport.Wireframe) == viewport.Shadows && !view.Camera.Flat &&
+		(!p.draft || len(p.scene.items) <= draftShadowItems) {
+		if sun, ok := fitSun(&p.scene, view.Camera, p.programs.look.sun(), shadows.size); ok {
+			p.updateShadows(shadows, sun)
+			uniforms[0].setShadow(&sun, &p.eye.Lens)
+			lighting = sampling
+		}
+	}
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, p.uniformBuffer)
+	upload(gl.UNIFORM_BUFFER, uniforms, gl.STREAM_DRAW)
+	return lighting
+}
+
+// enqueue returns nil for an item that is out of sight.
+func (p *painter) enqueue(it *item, s style) *instance {
+	at := p.eye.Relative(it.position)
+	if !p.eye.Sees(at, it.radius) {
+		return nil
+	}
+	scale := p.eye.scale(at, it.radius)
+	if it.radius*scale < p.eye.speck {
+		return p.queue.push(p.queue.specks, 0, it.instance(at))
+	}
+	if it.radius*scale < p.eye.small && s != styleGlass {
+		s = styleSmall
+	}
+	if s < styleScenery {
+		s |= layerAt(at.Dot(p.eye.Forward) / p.eye.Distance)
+	}
+	placed := p.queue.add(it, at, scale*p.eye.roundness, s)
+	if math.IsInf(it.radius, 1) {
+		placed.spreadPlane(at, p.eye.Distance)
+	}
+	return placed
+}
+
+func (p *painter) drawSolids(lighting variant) {
+	wireframe := p.view.Overlays.Has(viewport.Wireframe)
+	p.queue.reset()
+	for _, items := range [][]item{p.scene.items, p.swept} {
+		for i := range items {
+			it, s := &items[i], style(0)
+			switch {
+			case wireframe || it.color.A < 255:
+				s = styleGlass
+			case it.static:
+				s = styleScenery
+			}
+			if placed := p.enqueue(it, s); placed != nil && wireframe {
+				placed.color.A = 10
+			}
+		}
+	}
+	p.queue.send()
+	gl.PointSize(2)
+	batches := p.queue.batches
+	glass := slices.IndexFunc(batches, func(b batch) bool { return b.style&styleGlass != 0 })
+	if glass < 0 {
+		glass = len(batches)
+	}
+	for i := range batches[:glass] {
+		p.drawBatch(&batches[i], lighting)
+	}
+
+	gl.DepthMask(false)
+	gl.Disable(gl.CULL_FACE)
+	p.programs.use("sky", 0)
+	gl.BindVertexArray(p.skyArray)
+	gl.DrawArrays(gl.TRIANGLES, 0, 3)
+
+	gl.Enable(gl.BLEND)
+	gl.Enable(gl.POLYGON_OFFSET_FILL) // glass wins where it lies on a solid
+	gl.PolygonOffset(-1, -2)
+	for i := range batches[glass:] {
+		p.drawBatch(&batches[glass+i], variantGlass)
+	}
+	gl.Disable(gl.POLYGON_OFFSET_FILL)
+}
+
+func (p *painter) drawBatch(b *batch, v variant) {
+	g, glass := b.geometry, v == variantGlass
+	strength := g.edgeStrength
+	switch {
+	case g == p.queue.specks:
+		v = variantSmall | variantSpeck
+	case g.pieces != nil && glass && p.view.Overlays.Has(viewport.Wireframe):
+		v = variantMask // which has one flat colour
+		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
+		defer gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
+	case g.pieces != nil:
+		v |= variantFacets
+	case glass:
+		for lane := range 3 {
+			strength[lane] = min(2*strength[lane], 1)
+		}
+	}
+	if b.style&styleScenery != 0 {
+		v |= variantScenery
+	} else {
+		v &^= variantSoft // the shadows that are noticed lie on scenery
+	}
+	if b.style&styleSmall != 0 {
+		v |= variantSmall
+	}
+	gl.Uniform4f(p.programs.use("solid", v).edgeStrength, strength[0], strength[1], strength[2], strength[3])
+	p.queue.draw(b, &p.eye, glass)
+}
+
+func (p *painter) drawStrokes() {
+	a, b, c := depthToClip(&p.eye.Lens)
+	draw := func(strokes []sketch.Stroke, test uint32, opacity float32) {
+		if len(strokes) == 0 {
+			return
+		}
+		gl.Uniform4f(p.programs.use("stroke", 0).depthToClip, float32(a), float32(b), float32(c), opacity)
+		gl.BindVertexArray(p.strokeArray)
+		gl.BindBuffer(gl.ARRAY_BUFFER, p.strokeBuffer)
+		upload(gl.ARRAY_BUFFER, strokes, gl.STREAM_DRAW)
+		var s sketch.Stroke
+		floatAttribute(0, 4, unsafe.Sizeof(s), unsafe.Offsetof(s.From))
+		floatAttribute(1, 4, unsafe.Sizeof(s), unsafe.Offsetof(s.To))
+		colorAttribute(2, unsafe.Sizeof(s), unsafe.Offsetof(s.Color))
+		for attribute := range uint32(3) {
+			gl.VertexAttribDivisor(attribute, 1)
+		}
+		gl.DepthFunc(test)
+		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(strokes)))
+	}
+	gl.Disable(gl.CULL_FACE)
+	draw(p.sketch.InScene, gl.GREATER, 0.28)
+	draw(p.sketch.InScene, gl.LEQUAL, 1)
+	draw(p.sketch.OnTop, gl.ALWAYS, 1)
+}
