@@ -95,7 +95,7 @@ func (s *Sim) Move(id world.ID, pose world.Pose) error {
 	}
 	s.make(&edit{
 		do: placeAll(after), undo: placeAll(before), path: "pose",
-		change: s.changeOf(world.BodyRef(id), "Place", s.describePose(body.Pose), s.describePose(pose)),
+		change: changeOf(s.frame, world.BodyRef(id), "Place", s.describePose(body.Pose), s.describePose(pose)),
 	})
 	return nil
 }
@@ -140,7 +140,7 @@ func (s *Sim) Delete(object world.Ref) error {
 		return fmt.Errorf("%.60s is not a body, joint or cloth in the sandbox", frame.Label(object))
 	}
 	fromSource := object.Kind != world.KindBody || !s.newcomers[object.ID]
-	s.make(&edit{do: gone.remove, undo: gone.add, lasting: fromSource, change: s.changeOf(object, "In the world", "yes", "deleted")})
+	s.make(&edit{do: gone.remove, undo: gone.add, lasting: fromSource, change: changeOf(s.frame, object, "In the world", "yes", "deleted")})
 	return nil
 }
 

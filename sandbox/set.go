@@ -119,49 +119,66 @@ func keepMassWhole(old, def *world.BodyDef, path string) {
 // has the property's own form, or is text that spells it. A path may end in one
 // lane of a vector, as "centerOfMass.y" does.
 func (s *Sim) Set(object world.Ref, path string, value prop.Value) error {
-	tree, ok := s.frame.Properties(object)
-	if !ok {
-		return fmt.Errorf("%s is not in the sandbox", s.frame.Label(object))
+	e, err := planSet(s.frame, object, path, value)
+	if err != nil {
+		return err
 	}
-	if err := s.set(tree, object, path, value); err != nil {
-		return fmt.Errorf("set %.60s of %.60s: %w", path, s.frame.Label(object), err)
+	s.make(e)
+	tree, _ := s.frame.Properties(object)
+	after, _ := tree.Find(e.path)
+	if e.change.New = withUnit(after); e.from.Known {
+		e.to = world.Some(world.Vec3(after.Floats))
 	}
 	return nil
 }
 
-func (s *Sim) set(tree prop.Node, object world.Ref, path string, value prop.Value) error {
+// CheckSet returns the error that [Sim.Set] would, for a simulation at that frame.
+func CheckSet(frame *world.Frame, object world.Ref, path string, value prop.Value) error {
+	_, err := planSet(frame, object, path, value)
+	return err
+}
+
+func planSet(frame *world.Frame, object world.Ref, path string, value prop.Value) (*edit, error) {
+	tree, ok := frame.Properties(object)
+	if !ok {
+		return nil, fmt.Errorf("%.60s is not in the sandbox", frame.Label(object))
+	}
+	e, err := planEdit(frame, tree, object, path, value)
+	if err != nil {
+		return nil, fmt.Errorf("set %.60s of %.60s: %w", path, frame.Label(object), err)
+	}
+	return e, nil
+}
+
+func planEdit(frame *world.Frame, tree prop.Node, object world.Ref, path string, value prop.Value) (*edit, error) {
 	path, value, err := wholeVector(tree, path, value)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	node, exists := tree.Find(path)
-	fields, finish := editable(s.frame, object, path)
+	fields, finish := editable(frame, object, path)
 	switch {
 	case len(fields) == 0 && exists:
-		return errors.New("it is read-only")
+		return nil, errors.New("it is read-only")
 	case len(fields) == 0:
-		return fmt.Errorf("there is no such property; it has %s", strings.Join(s.settable(tree, object), ", "))
+		return nil, fmt.Errorf("there is no such property; it has %s", strings.Join(settable(frame, tree, object), ", "))
 	case !exists:
-		node.Name, node.Text, node.Names = path, "not set", s.frame.Settings.GroupFlags()
+		node.Name, node.Text, node.Names = path, "not set", frame.Settings.GroupFlags()
 	}
 	for _, field := range fields {
-		if err := assign(s.frame, field, node, value); err != nil {
-			return err
+		if err := assign(frame, field, node, value); err != nil {
+			return nil, err
 		}
 	}
 	e, err := finish()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	e.path, e.change = path, s.changeOf(object, fieldTitle(node, path), withUnit(node), "")
-	s.make(e)
-	tree, _ = s.frame.Properties(object)
-	after, _ := tree.Find(path)
-	e.change.New = withUnit(after)
+	e.path, e.change = path, changeOf(frame, object, fieldTitle(node, path), withUnit(node), "")
 	if path == "centerOfMass" && exists || path == "position" {
-		e.from, e.to = world.Some(world.Vec3(node.Floats)), world.Some(world.Vec3(after.Floats))
+		e.from = world.Some(world.Vec3(node.Floats))
 	}
-	return nil
+	return e, nil
 }
 
 // wholeVector turns the setting of one lane into that of its vector.
@@ -179,10 +196,10 @@ func wholeVector(tree prop.Node, path string, value prop.Value) (string, prop.Va
 	return path[:cut], prop.VectorValue(lanes...), err
 }
 
-func (s *Sim) settable(tree prop.Node, object world.Ref) []string {
+func settable(frame *world.Frame, tree prop.Node, object world.Ref) []string {
 	var names []string
 	for i := range tree.Len {
-		if name := tree.Child(i).Name; CanSet(s.frame, object, name) {
+		if name := tree.Child(i).Name; CanSet(frame, object, name) {
 			names = append(names, name)
 		}
 	}

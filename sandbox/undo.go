@@ -161,11 +161,11 @@ func DescribeChange(change world.Change) string {
 	return line.String()
 }
 
-func (s *Sim) changeOf(object world.Ref, field, old, now string) world.Change {
-	change := world.Change{Object: object, Name: s.frame.Label(object), Field: field, Old: old, New: now}
-	if body := s.frame.Body(object.ID); object.Kind == world.KindBody && body != nil {
+func changeOf(frame *world.Frame, object world.Ref, field, old, now string) world.Change {
+	change := world.Change{Object: object, Name: frame.Label(object), Field: field, Old: old, New: now}
+	if body := frame.Body(object.ID); object.Kind == world.KindBody && body != nil {
 		change.Asset = body.Asset
-	} else if cloth := s.frame.Cloth(object.ID); object.Kind == world.KindCloth && cloth != nil {
+	} else if cloth := frame.Cloth(object.ID); object.Kind == world.KindCloth && cloth != nil {
 		change.Asset = cloth.Asset
 	}
 	return change

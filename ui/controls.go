@@ -164,10 +164,13 @@ func (p *picture) click(position fyne.Position) {
 func (p *picture) MouseIn(event *desktop.MouseEvent) { p.MouseMoved(event) }
 
 func (p *picture) MouseMoved(event *desktop.MouseEvent) {
-	p.pick(&p.hoverer, p.pointer(event.Position), func(hit viewport.Hit) { p.window.app.SetHover(hit.Ref) })
+	at := p.pointer(event.Position)
+	p.window.app.PointAt(world.Some([2]float64{at.x, at.y}))
+	p.pick(&p.hoverer, at, func(hit viewport.Hit) { p.window.app.SetHover(hit.Ref) })
 }
 
 func (p *picture) MouseOut() {
+	p.window.app.PointAt(world.Opt[[2]float64]{})
 	p.hoverer.Run(p.window.app, func() func() { return func() { p.window.app.SetHover(world.Ref{}) } })
 }
 

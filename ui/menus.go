@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -63,9 +64,11 @@ func (w *window) commandButton(name, label string, shape icon) button {
 	return b
 }
 
-// run runs a command for the user, who is first asked for any arguments.
+// run runs a command for the user, who is first asked for any arguments
+// that it needs, or for all of them if its title ends in dots.
 func (w *window) run(c *command.Command) {
-	if len(c.Params) > 0 && c.WhyNot() == "" {
+	needed := slices.ContainsFunc(c.Params, func(p command.Param) bool { return p.Default == nil })
+	if len(c.Params) > 0 && (needed || strings.HasSuffix(c.Title, "…")) && c.WhyNot() == "" {
 		w.askArguments(c)
 		return
 	}

@@ -70,7 +70,9 @@ type App struct {
 	picture picture
 	trails  trails
 
-	games           games
+	games  games
+	whatIf whatIf
+
 	loader, stepper Latest
 	ticking         bool // a tick of the player is on its way
 }

@@ -210,9 +210,6 @@ func (c commands) shoot(args command.Args) error {
 	}
 	return c.simply(func(sim *sandbox.Sim) error {
 		settings := sim.Frame().Settings
-		if settings.Dimensions == 2 && args.Text(0) == "" { // the camera is out of the plane
-			from = to.Add(settings.UpVector().Sub(world.Vec3{3, 0, 0}).Mul(1 / settings.MetersPerUnit))
-		}
 		// It is aimed high by as much as it will fall.
 		seconds := to.Sub(from).Len() * settings.MetersPerUnit / speed
 		_, err := sim.Shoot(from, to.Sub(from).Mul(1/seconds).Sub(settings.Gravity.Value.Mul(seconds/2)))

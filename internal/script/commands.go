@@ -13,7 +13,7 @@ import (
 
 // families are the commands that only look and play. A new family is closed to
 // scripts until it is listed here, since it might open, save or connect.
-var families = []string{"sandbox", "play", "select", "bookmark", "camera", "show", "color"}
+var families = []string{"sandbox", "play", "select", "bookmark", "camera", "show", "colour", "panel"}
 
 // Allowed reports whether a script may call a command.
 func Allowed(name string) bool {

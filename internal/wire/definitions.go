@@ -206,4 +206,3 @@ func (c *coder) cloth(d *world.ClothDef) {
 	optInteger(c, 15, &d.Mask)
 	c.extra(&d.Extra)
 }
-
