@@ -80,7 +80,7 @@ func (c *cutSource) Frame(position int) (*world.Frame, error) {
 		return nil, err
 	}
 	if c.NoRaw {
-		frame = withoutRaw(frame)
+		frame = WithoutRaw(frame)
 	}
 	if c.filter != nil {
 		c.mutex.Lock()
@@ -90,7 +90,8 @@ func (c *cutSource) Frame(position int) (*world.Frame, error) {
 	return frame, nil
 }
 
-func withoutRaw(whole *world.Frame) *world.Frame {
+// WithoutRaw returns a copy of a frame that lacks the engine's raw fields.
+func WithoutRaw(whole *world.Frame) *world.Frame {
 	frame := whole.Copy()
 	frame.Raw, frame.Owned = prop.Object{}, nil
 	frame.Bodies, frame.Joints, frame.Cloths = slices.Clone(frame.Bodies), slices.Clone(frame.Joints), slices.Clone(frame.Cloths)

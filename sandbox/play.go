@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -173,6 +174,31 @@ func (s *Sim) Drop(toy string, at world.Vec3) (world.ID, error) {
 	return s.addToy(scene, true)
 }
 
+// LacksFloor reports whether a frame has bodies that will fall, and nothing to land on or hang from, as a lone model has.
+func LacksFloor(frame *world.Frame) bool {
+	solid := func(b world.Body) bool { return b.Motion != world.Dynamic && len(b.Shapes) > 0 }
+	return len(frame.Bodies) > 0 && !slices.ContainsFunc(frame.Bodies, solid) &&
+		(!frame.Settings.Gravity.Known || frame.Settings.Gravity.Value.Len() > 0)
+}
+
+// AddFloor puts a static slab under everything.
+func (s *Sim) AddFloor() (world.ID, error) {
+	bounds, settings := world.EmptyBounds(), s.frame.Settings
+	for i := range s.frame.Bodies {
+		if box := s.frame.Bodies[i].Bounds(); box.Finite() {
+			bounds = bounds.Union(box)
+		}
+	}
+	if bounds.Empty() {
+		bounds = world.Bounds{}
+	}
+	up := settings.UpVector()
+	scene := s.toyScene(bounds.Center().Sub(up.Mul(bounds.Size().Dot(up) / 2)))
+	half := max(5, 2*bounds.Size().Len()*settings.MetersPerUnit)
+	scene.Floor(half, half).Asset = ""
+	return s.addToy(scene, true)
+}
+
 func (s *Sim) toyScene(at world.Vec3) *kit.Scene {
 	settings := s.frame.Settings
 	upright := mgl64.QuatBetweenVectors(world.Vec3{0, 1, 0}, settings.UpVector())
@@ -210,7 +236,7 @@ func (s *Sim) addToy(scene *kit.Scene, listed bool) (world.ID, error) {
 	toy := objects{bodies: frame.Bodies, joints: frame.Joints}
 	e := &edit{do: toy.add, undo: toy.remove}
 	if listed {
-		e.change = world.Change{Object: world.BodyRef(first.ID), Name: first.Name, Field: "In the world", Old: "no", New: "added"}
+		e.change = world.Change{Object: world.BodyRef(first.ID), Name: cmp.Or(first.Owner, first.Name), Field: "In the world", Old: "no", New: "added"}
 	}
 	s.make(e)
 	return first.ID, nil

@@ -74,6 +74,9 @@ func (r *Runner) StepOnce() { r.change(func() { r.owed++ }) }
 // SetSpeed sets the pace; 1 is real time. Steps keep their length, so slow motion changes no result.
 func (r *Runner) SetSpeed(speed float64) { r.change(func() { r.speed = speed }) }
 
+// Delay holds the first frame for a while when there is a pace, so that a viewer sees the start. Call it before Next.
+func (r *Runner) Delay(wait time.Duration) { r.due = time.Now().Add(wait) }
+
 // Do queues a job to run between two steps. If it changes the frame, Next yields that.
 func (r *Runner) Do(job func(*Sim)) { r.change(func() { r.jobs = append(r.jobs, job) }) }
 

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"math"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -64,16 +66,11 @@ func (in *inspector) typeValue(object world.Ref, line app.Line) {
 	text.SetText(exactText(node))
 	message := widget.NewLabel(joined(", in ", harmless(line.Label), node.Unit) + ". Enter sets it.")
 	message.Wrapping, message.Importance = fyne.TextWrapWord, widget.MediumImportance
-	content := container.NewVBox(text, message)
-	if limits := node.Range; limits != nil && node.Form == prop.Number {
-		slider := widget.NewSlider(limits.Min, max(limits.Max, node.Float))
-		slider.Step, slider.Value = (limits.Max-limits.Min)/200, node.Float
-		slider.OnChanged = func(value float64) {
-			text.SetText(prop.FormatFloat(value))
-			in.apply(object, line.Path, prop.NumberValue(value))
-		}
-		content.Objects = []fyne.CanvasObject{text, slider, message}
-	}
+	content := container.NewVBox(text)
+	content.Objects = append(valueSliders(node, content.Objects, func(value prop.Value) {
+		text.SetText(prop.Node{Value: value}.String())
+		in.apply(object, line.Path, value)
+	}), message)
 	popUp := widget.NewPopUp(content, in.window.frame.Canvas())
 	text.OnSubmitted = func(typed string) {
 		value, err := app.ParseValue(typed, node.Value)
@@ -92,4 +89,28 @@ func (in *inspector) typeValue(object world.Ref, line app.Line) {
 	popUp.Resize(fyne.NewSize(width, content.MinSize().Height))
 	popUp.ShowAtPosition(in.belowMouse(12))
 	text.focus()
+}
+
+// valueSliders appends one slider for a number that has a range, or one for each lane of a point or direction.
+func valueSliders(node prop.Node, to []fyne.CanvasObject, set func(prop.Value)) []fyne.CanvasObject {
+	slider := func(least, most, step, now float64, changed func(float64)) *widget.Slider {
+		return &widget.Slider{Min: least, Max: max(most, now), Step: step, Value: now, OnChanged: changed}
+	}
+	switch limits := node.Range; {
+	case limits != nil && node.Form == prop.Number:
+		return append(to, slider(limits.Min, limits.Max, (limits.Max-limits.Min)/200, node.Float, func(x float64) { set(prop.NumberValue(x)) }))
+	case limits != nil && node.Form == prop.Integer:
+		return append(to, slider(limits.Min, limits.Max, 1, float64(node.Int), func(x float64) { set(prop.IntValue(int64(x))) }))
+	case node.Form != prop.Vector || len(node.Floats) != 3 || !world.Finite(world.Vec3(node.Floats)):
+		return to
+	}
+	lanes := world.Vec3(node.Floats)
+	reach := max(1, math.Ceil(1.5*lanes.Len()))
+	for i, name := range []string{"X", "Y", "Z"} {
+		to = append(to, container.NewBorder(nil, nil, widget.NewLabel(name), nil, slider(-reach, reach, reach/200, lanes[i], func(x float64) {
+			lanes[i] = x
+			set(prop.VectorValue(lanes[0], lanes[1], lanes[2]))
+		})))
+	}
+	return to
 }

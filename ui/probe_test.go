@@ -69,8 +69,9 @@ func confine(w *window) {
 type question struct {
 	Command string
 	Args    []any
-	Body    string // whose place in the picture is wanted
-	Brief   bool   // leaves out the texts
+	Point   world.Vec3 // in that body's space
+	Body    string     // whose place in the picture is wanted
+	Brief   bool       // leaves out the texts
 }
 
 // screen is the answer.
@@ -80,6 +81,8 @@ type screen struct {
 	Buttons  []shownText // by their hints
 	Picture  [4]float32  // x, y, width and height
 	Body     world.Opt[fyne.Position]
+	Pose     world.Pose // of that body, when it is finite
+	Time     float64
 	Camera   viewport.Camera
 	Position int
 	Playing  bool
@@ -134,6 +137,9 @@ func (w *window) answer(q question) screen {
 			s.Error = fmt.Sprint(err)
 		}
 		at, placed := viewport.Locate(view.Frame, ref)
+		if body := view.Frame.Body(ref.ID); body != nil && body.Finite() {
+			s.Pose, s.Time, at = body.Pose, view.Frame.Time.Value, at.Add(body.Rotation.Rotate(q.Point))
+		}
 		lens := view.Camera.Lens(view.Size)
 		if x, y, _, ok := lens.Project(at); ok && placed {
 			s.Body = world.Some(origin.AddXY(float32(x), float32(y)))

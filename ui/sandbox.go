@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -23,7 +24,7 @@ func init() {
 		demos = append(demos, demo{"demo:" + scene.Name, scene.Title, scene.LookFor})
 	}
 	toolbarButtons = append(toolbarButtons, toolbarButton{"sandbox.play", "Play from here", iconFlask})
-	banners = append(banners, whatIfBanner, rewoundBanner, changesBanner())
+	banners = append(slices.Insert(banners, 0, whatIfBanner), rewoundBanner, changesBanner())
 	viewChanges = append(viewChanges, func(w *window, view *viewport.View) {
 		if ghost := w.app.Ghost(); ghost != nil {
 			view.Ghost = ghost

@@ -98,7 +98,7 @@ func (a *App) finishRecording(session *Session) {
 	}
 	recording, camera := session.recording.Swap(nil), a.picture.camera.World()
 	a.Start("Finishing the recording", func(context.Context, *Task) error {
-		err := recording.recorder.Close(world.Repro{Camera: &camera})
+		err := recording.recorder.Close(world.Repro{Camera: &camera, Changes: session.Source.Info().Repro.Changes})
 		if err != nil && a.ctx.Err() != nil { // the window has gone, so Close must tell
 			a.lateError.Store(&err)
 		}

@@ -29,7 +29,7 @@ func (a *App) StatusLine() string {
 		}
 		if frame.Consistency != "" {
 			parts = append(parts, string(frame.Consistency))
-		} else if frame.Gap && a.position > 0 {
+		} else if frame.Gap && a.position > 0 && !a.InSandbox() {
 			parts = append(parts, "steps are missing before this frame")
 		}
 	}

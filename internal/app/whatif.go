@@ -93,9 +93,13 @@ func (a *App) playFromHere() {
 	}
 	frame, name := a.frame, a.session.Source.Info().Name
 	_, end := a.session.Range()
+	still := !a.session.Live() && end == 1
 	a.whatIf.forked, a.whatIf.hideGhost = frame, !a.session.Live() && a.position >= end-1
 	runner := sandbox.NewRunner(world.Info{Name: "what-if of " + name, Origin: "What-if on Bullet, from " + name}, func() *sandbox.Sim { return sandbox.Fork(frame) })
 	runner.SetSpeed(1)
+	if still && sandbox.LacksFloor(frame) { // a model alone would just fall out of sight
+		runner.Do(func(sim *sandbox.Sim) { _, _ = sim.AddFloor() })
+	}
 	a.Enter(runner)
 }
 

@@ -41,6 +41,9 @@ An older file at that path is replaced only once the recording has ended well.`,
 				return fmt.Errorf("record writes .physrec files; use `physbed convert` for %s", extension)
 			}
 			return run.withSource(cmd.Context(), args[0], func(from world.Source) error {
+				if !span.To.Known {
+					pace(from, 1)
+				}
 				frames, err := run.record(cmd.Context(), from, span, path, note)
 				if err != nil {
 					return err

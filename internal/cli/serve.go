@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -30,6 +31,7 @@ Anyone who can reach the address can watch, so it is on loopback unless you say 
 				return usageError(cmd, "--speed must be 0, or at least 0.001")
 			}
 			return run.withSource(cmd.Context(), args[0], func(from world.Source) error {
+				pace(from, cmp.Or(playback.Speed, 1))
 				return run.serve(cmd.Context(), from, address, playback)
 			})
 		},

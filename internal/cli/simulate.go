@@ -22,7 +22,6 @@ import (
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/sandbox/demo"
 	"github.com/physbed/physbed/world"
-	"github.com/physbed/physbed/world/prop"
 )
 
 func init() { commands = append(commands, simulateCommand) }
@@ -152,7 +151,7 @@ func (s *simulation) play(ctx context.Context, sim *sandbox.Sim, write func(*wor
 	batch := &play.Batch{Context: ctx, Sim: sim, Steps: s.steps.Value, Say: printLine, Write: func(frame *world.Frame) error {
 		written++
 		bar.frames(written, s.steps.Value+1)
-		return write(withoutRaw(frame))
+		return write(replay.WithoutRaw(frame)) // raw fields hold addresses, which differ from run to run
 	}}
 	err := script.NewSession(batch, printLine).Run(ctx, s.scriptPath, s.scriptText)
 	if errors.Is(err, play.ErrNoStepsLeft) {
@@ -164,19 +163,9 @@ func (s *simulation) play(ctx context.Context, sim *sandbox.Sim, write func(*wor
 	return batch.Finish()
 }
 
-// withoutRaw drops the engine's own fields, which hold addresses that differ from run to run.
-func withoutRaw(frame *world.Frame) *world.Frame {
-	bare := frame.Copy()
-	bare.Bodies, bare.Joints, bare.Cloths = slices.Clone(bare.Bodies), slices.Clone(bare.Joints), slices.Clone(bare.Cloths)
-	bare.Raw, bare.Owned = prop.Object{}, nil
-	for i := range bare.Bodies {
-		bare.Bodies[i].Raw = bare.Raw
+// pace holds a demo to a multiple of real time. Otherwise it runs as fast as it is read.
+func pace(from world.Source, speed float64) {
+	if runner, ok := from.(*sandbox.Runner); ok {
+		runner.SetSpeed(speed)
 	}
-	for i := range bare.Joints {
-		bare.Joints[i].Raw = bare.Raw
-	}
-	for i := range bare.Cloths {
-		bare.Cloths[i].Raw = bare.Raw
-	}
-	return bare
 }

@@ -169,6 +169,11 @@ func (c commands) toys() []command.Command {
 		})
 	}
 	return append(all, command.Command{
+		Name: "sandbox.add_floor", Title: "Add a floor", Menu: menu, Doc: "Puts a static floor under everything.",
+		Run: func(command.Args) error {
+			return c.simply(func(sim *sandbox.Sim) error { _, err := sim.AddFloor(); return err })
+		},
+	}, command.Command{
 		Name: "sandbox.shoot", Title: "Shoot a ball", Menu: menu, Doc: "Shoots a ball at a target. Shift + click does too.",
 		Params: append(pathParams[:2:2], command.Param{Name: "speed", Kind: command.Number, Doc: "In metres a second", Default: 25}),
 		Run:    c.shoot,

@@ -20,7 +20,7 @@ import (
 // Limits on a script.
 const (
 	MaxBytes = 1 << 20
-	maxSteps = 50_000_000
+	maxSteps = 20_000_000
 	// callCost is the number of steps that a command counts for, since it does far more than one.
 	callCost = 500
 )

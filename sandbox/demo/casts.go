@@ -12,19 +12,21 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "casts", Title: "A flurry of box casts", order: 3, build: casts,
+		Name: "casts", Title: "A flurry of box casts", order: 3, build: casts, view: from(5, 7.5, 9.5, 0.2),
 		LookFor: "Every few seconds, someone makes 640 box casts a frame. Find their tag, and the line that makes them.",
 	})
 }
 
 func casts(s *kit.Scene) sandbox.Game {
 	s.Floor(6, 6)
+	cover := kit.Box(0.25, 0.55, 0.7)
+	cover.Margin = world.Some(0.002) // Bullet's own would round its corners off
 	for i := range 10 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 10)
 		if i%2 == 0 {
 			s.Static(fmt.Sprintf("pillar_%d", i/2+1), world.Vec3{4 * cos, 1.2, 4 * sin}, kit.Round(world.Cylinder, 0.35, 1.2))
 		} else {
-			s.Static(fmt.Sprintf("cover_%d", i/2+1), world.Vec3{3.6 * cos, 0.55, 3.6 * sin}, kit.Box(0.25, 0.55, 0.7)).Rotation = kit.Turn(-36*float64(i), 0, 1, 0)
+			s.Static(fmt.Sprintf("cover_%d", i/2+1), world.Vec3{3.6 * cos, 0.55, 3.6 * sin}, cover).Rotation = kit.Turn(-36*float64(i), 0, 1, 0)
 		}
 	}
 	guard := s.Static("guard", world.Vec3{1.5, 0.9, 0}, kit.Round(world.Capsule, 0.3, 0.6))

@@ -8,7 +8,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "cloth", Title: "A cloth goes NaN", order: 6, build: cloth,
+		Name: "cloth", Title: "A cloth goes NaN", order: 6, build: cloth, view: from(3, 2.4, 6, 1.6),
 		LookFor: "The banner vanishes after a few seconds. Find the first frame with a NaN, and see what the game did to its stiffness.",
 	})
 }

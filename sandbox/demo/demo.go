@@ -19,6 +19,7 @@ type Scene struct {
 	LookFor string // one line on what goes wrong, and why
 
 	order int
+	view  *world.Camera
 	build func(*kit.Scene) sandbox.Game
 }
 
@@ -50,7 +51,12 @@ func (s Scene) Start() *sandbox.Sim {
 
 // Source makes the scene a live source.
 func (s Scene) Source() *sandbox.Runner {
-	return sandbox.NewRunner(world.Info{Name: "demo:" + s.Name, Origin: "Demo: " + s.Title, Repro: world.Repro{Note: s.LookFor}}, s.Start)
+	return sandbox.NewRunner(world.Info{Name: "demo:" + s.Name, Origin: "Demo: " + s.Title, Repro: world.Repro{Note: s.LookFor, Camera: s.view}}, s.Start)
+}
+
+// from looks at a height above the origin.
+func from(x, y, z, height float64) *world.Camera {
+	return &world.Camera{Position: world.Vec3{x, y, z}, Target: world.Vec3{0, height, 0}}
 }
 
 // The directions that scenes use for joints.

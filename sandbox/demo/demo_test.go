@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/check"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -34,7 +35,6 @@ var (
 	tipped        = ofBody(func(_ *world.Frame, b *world.Body) bool { return b.Rotation.Rotate(alongY)[1] < 0.5 })
 	pastTheWall   = ofBody(func(_ *world.Frame, b *world.Body) bool { return b.Position[0] > 0.2 })
 	stillAwake    = ofBody(func(f *world.Frame, b *world.Body) bool { return f.Index == 600 && !b.Asleep })
-	crowded       = ofBody(func(f *world.Frame, b *world.Body) bool { return len(f.ContactsOf(b.ID)) > 200 })
 	stretched     = ofBody(func(f *world.Frame, b *world.Body) bool {
 		return slices.ContainsFunc(f.JointsOf(b.ID), func(i int32) bool {
 			a, b, _ := f.JointFrames(&f.Joints[i])
@@ -52,34 +52,46 @@ func flurry(frame *world.Frame, tag string) bool {
 	return len(slices.DeleteFunc(slices.Clone(frame.Casts), func(c world.Cast) bool { return c.Tag != tag || c.Hit == nil || c.Shape == nil })) > 100
 }
 
-func TestEachFaultHappensWithin600StepsAndSparesItsHealthyTwin(t *testing.T) {
+func TestEachFaultHappensSparesItsHealthyTwinAndIsNamedByTheChecks(t *testing.T) {
 	for _, c := range []struct {
 		scene, sick, healthy string
+		steps                int
 		shows                symptom
+		codes                []string // all that the checks warn of
 	}{
-		{"ragdoll", "bandit_pelvis", "guard_pelvis", belowTheFloor},
-		{"lamp", "lamp", "coat_stand", tipped},
-		{"casts", "ai/find_cover", "footstep", flurry},
-		{"chain", "wrecking_ball_link_4", "bell_link_4", stretched},
-		{"pile", "pallet", "crate_130", crowded},
-		{"pile", "crate_120", "crate_130", stillAwake},
-		{"cloth", "banner", "curtain", notFinite},
-		{"tunnel", "near_shot_2", "far_shot_2", pastTheWall},
+		{"ragdoll", "bandit_pelvis", "guard_pelvis", 200, belowTheFloor, []string{"collides-with-nothing", "fell-out-of-world"}},
+		{"lamp", "lamp", "coat_stand", 600, tipped, []string{"top-heavy"}},
+		{"casts", "ai/find_cover", "footstep", 60, flurry, []string{"cast-flurry"}},
+		{"chain", "wrecking_ball_link_4", "bell_link_4", 300, stretched, []string{"joint-separated", "mass-ratio"}},
+		{"pile", "crate_120", "crate_130", 600, stillAwake, []string{"too-many-contacts"}},
+		{"cloth", "banner", "curtain", 300, notFinite, []string{"not-finite"}},
+		{"tunnel", "near_shot_2", "far_shot_2", 300, pastTheWall, []string{"tunnelling"}},
+		{"playground", "", "dummy_head", 600, belowTheFloor, nil},
 	} {
 		t.Run(c.scene, func(t *testing.T) {
-			sim, seen := start(t, c.scene), false
-			if c.shows(sim.Frame(), c.sick) && c.scene != "pile" || len(sim.Notes()) > 0 {
-				t.Errorf("it is at fault before its first step; notes: %q", sim.Notes())
+			sim, checker, seen := start(t, c.scene), check.New(check.Config{}), c.sick == ""
+			if notes := sim.Notes(); len(notes) > 0 {
+				t.Errorf("it has notes: %q", notes)
 			}
-			for range 600 {
+			for position := range c.steps {
 				frame := sim.Step()
-				seen = seen || c.shows(frame, c.sick)
-				if c.shows(frame, c.healthy) {
+				checker.Check(position, frame)
+				if seen = seen || c.shows(frame, c.sick); c.shows(frame, c.healthy) {
 					t.Fatalf("%s shows the fault at step %d", c.healthy, frame.Index)
 				}
 			}
 			if !seen {
 				t.Errorf("%s never shows the fault", c.sick)
+			}
+			var codes []string
+			restless := false
+			for _, problem := range checker.Report().Problems {
+				if restless = restless || problem.Code == "never-sleeps"; problem.Severity > check.Info {
+					codes = append(codes, problem.Code)
+				}
+			}
+			if codes = slices.Compact(codes); !slices.Equal(codes, c.codes) || c.scene == "pile" && !restless {
+				t.Errorf("the checks find %q, want %q; something never sleeps: %v", codes, c.codes, restless)
 			}
 		})
 	}

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "lamp", Title: "A lamp keeps tipping over", order: 2, build: lamp,
+		Name: "lamp", Title: "A lamp keeps tipping over", order: 2, build: lamp, view: from(1.6, 2.2, 5.2, 0.7),
 		LookFor: "When the deck rolls, the lamp tips over and the coat stand doesn't. Lower the lamp's centre of mass.",
 	})
 }
@@ -28,7 +28,7 @@ func lamp(s *kit.Scene) sandbox.Game {
 		body.Asset, body.CenterOfMass = "props/"+name+".mesh", world.Some(world.Vec3{0, centre, 0})
 	}
 	stand("lamp", world.Vec3{0, 0, 0.5}, 1.1, kit.At(0, 1.52, 0, kit.Round(world.Cone, 0.26, 0.19))) // the fault: all its weight is in the shade
-	stand("coat_stand", world.Vec3{-1.5, 0, -0.7}, 0.4, kit.At(0, 1.37, 0, kit.Box(0.24, 0.02, 0.03)))
+	stand("coat_stand", world.Vec3{-1.5, 0, -0.7}, 0.2, kit.At(0, 1.37, 0, kit.Box(0.24, 0.02, 0.03)))
 
 	table := []world.Shape{grip(kit.At(0, 0.6, 0, kit.Box(0.55, 0.025, 0.4)))}
 	for _, leg := range [][2]float64{{-0.48, -0.33}, {0.48, -0.33}, {-0.48, 0.33}, {0.48, 0.33}} {

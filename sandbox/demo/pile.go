@@ -10,14 +10,14 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "pile", Title: "A pile never sleeps", order: 5, build: pile,
+		Name: "pile", Title: "A pile never sleeps", order: 5, build: pile, view: from(3.2, 2.9, 4.6, 0.5),
 		LookFor: "The small stack falls asleep, but the pallet has hundreds of contacts and keeps its whole pile awake. See its sleep speed.",
 	})
 }
 
 func pile(s *kit.Scene) sandbox.Game {
 	s.Floor(3.5, 2.5)
-	pallet := s.Dynamic("pallet", world.Vec3{-0.6, 0.06, 0}, 4, kit.Box(1.35, 0.06, 1.35))
+	pallet := s.Dynamic("pallet", world.Vec3{-0.6, 0.06, 0}, 12, kit.Box(1.35, 0.06, 1.35))
 	pallet.Asset = "props/pallet.mesh"
 	pallet.SleepLinearSpeed = world.Some(0.0) // the fault: nothing is ever slower than this
 

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "playground", Title: "A playground", order: 8, build: playground,
+		Name: "playground", Title: "A playground", order: 8, build: playground, view: from(6, 6.5, 11.5, 0.2),
 		LookFor: "Nothing is wrong here. Ctrl + drag throws things, and Shift + click shoots.",
 	})
 }

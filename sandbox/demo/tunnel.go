@@ -10,7 +10,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "tunnel", Title: "A ball passes through a wall", order: 7, build: tunnel,
+		Name: "tunnel", Title: "A ball passes through a wall", order: 7, build: tunnel, view: from(1.5, 5, 8.5, 0.8),
 		LookFor: "The near cannon's shots pass through the thin wall, and the far one's don't. Step through a shot, and compare their CCD.",
 	})
 }
