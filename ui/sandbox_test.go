@@ -56,7 +56,6 @@ func TestAnArtistDragsTheLampOverLowersItsCentreOfMassAndSeesItStand(t *testing.
 	d.waitForNo("Velocity")
 	d.click("1.1")
 	d.waitFor("Enter sets it")
-	d.saveScreenshot("/tmp/sb1.png")
 	d.typeText("0, 0.45, 0\n")
 	d.waitFor("(65 cm lower)")
 	d.click("Copy")
@@ -115,7 +114,6 @@ func TestAWhatIfIsPlayedWithByMouseKeysSlidersAndConsoleAndThenLeft(t *testing.T
 	d.clickAt(d.find("How hard things fall"))
 	d.waitForNo("10 m/s² Time step")
 	d.call("sandbox.ghost")
-	d.saveScreenshot("/tmp/sb2.png")
 
 	d.call("select.body", "crate")
 	d.key("p")
