@@ -103,5 +103,21 @@ func (p Precision) Real(data []byte, at int) float64 {
 
 // Vec3 reads three numbers in a row.
 func (p Precision) Vec3(data []byte, at int) world.Vec3 {
-	return world.Vec3{p.Real(data, at), p.Real(data, at+int(p)), p.Real(data, at+2*int(p))}
+	var v world.Vec3
+	p.ReadVec3(&v, data, at)
+	return v
+}
+
+// ReadVec3 is [Precision.Vec3] for a hot loop, where copying the result would cost as much as reading it.
+func (p Precision) ReadVec3(into *world.Vec3, data []byte, at int) {
+	le := binary.LittleEndian
+	if p == 4 {
+		lanes := data[at : at+12]
+		x, y, z := math.Float32frombits(le.Uint32(lanes)), math.Float32frombits(le.Uint32(lanes[4:])), math.Float32frombits(le.Uint32(lanes[8:]))
+		if sum := x + y + z; sum == sum { //nolint:staticcheck // only a NaN needs care to keep its bits
+			into[0], into[1], into[2] = float64(x), float64(y), float64(z)
+			return
+		}
+	}
+	into[0], into[1], into[2] = p.Real(data, at), p.Real(data, at+int(p)), p.Real(data, at+2*int(p))
 }

@@ -103,6 +103,13 @@ func (s *Snapshot) Keep(address uint64, size int) []byte { return s.get(&s.kept,
 // Borrow is like [Snapshot.Keep] and cheaper, but its bytes last only until the next Begin.
 func (s *Snapshot) Borrow(address uint64, size int) []byte { return s.get(&s.lent, address, size) }
 
+// WillKeep hints at a Keep that is some objects away. A large burst doesn't fit
+// in the processor's cache, and waiting for each object would be most of a decode.
+func (s *Snapshot) WillKeep(address uint64, size int) { s.kept.hint(address, size) }
+
+// WillBorrow is the same hint for a Borrow.
+func (s *Snapshot) WillBorrow(address uint64, size int) { s.lent.hint(address, size) }
+
 func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
 	// Most reads fall in the same block as the last one.
 	if offset := address - p.last.Address; offset < uint64(len(p.last.Data)) && !s.replanning {
@@ -113,7 +120,8 @@ func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
 	if size <= 0 || address < pageSize || address+uint64(size)+readAhead < address {
 		return nil
 	}
-	data := p.find(address, size)
+	p.last = p.blockAt(address)
+	data := p.last.slice(address, size)
 	planned := data != nil
 	if !planned {
 		data = s.miss(address, size)
@@ -185,11 +193,11 @@ type span struct{ start, end uint64 }
 
 // plan is the merged ranges that a burst reads.
 type plan struct {
-	spans  []span
-	size   int
-	wanted []span  // to add to spans, or to replace them
-	blocks []Range // the spans' bytes in this frame
-	last   Range
+	spans        []span
+	size         int
+	wanted       []span  // to add to spans, or to replace them
+	blocks       []Range // the spans' bytes in this frame
+	last, hinted Range   // the blocks that were last used
 }
 
 func (p *plan) want(s span) {
@@ -234,7 +242,7 @@ func (p *plan) layOut(batch []Range, buffer []byte) []Range {
 
 // accept takes the plan's blocks from the front of a batch, and reports whether all were read whole.
 func (p *plan) accept(batch []Range) (whole bool) {
-	p.blocks, p.last = batch[:len(p.spans)], Range{}
+	p.blocks, p.last, p.hinted = batch[:len(p.spans)], Range{}, Range{}
 	for i, block := range p.blocks {
 		if uint64(len(block.Data)) != p.spans[i].end-p.spans[i].start {
 			return false
@@ -243,7 +251,16 @@ func (p *plan) accept(batch []Range) (whole bool) {
 	return true
 }
 
-func (p *plan) find(address uint64, size int) []byte {
+func (p *plan) hint(address uint64, size int) {
+	if address-p.hinted.Address >= uint64(len(p.hinted.Data)) {
+		p.hinted = p.blockAt(address)
+	}
+	if offset := address - p.hinted.Address; offset < uint64(len(p.hinted.Data)) {
+		prefetch(&p.hinted.Data[offset], size)
+	}
+}
+
+func (p *plan) blockAt(address uint64) Range {
 	low, high := 0, len(p.blocks)
 	for low < high {
 		if middle := (low + high) / 2; p.spans[middle].start <= address {
@@ -253,8 +270,7 @@ func (p *plan) find(address uint64, size int) []byte {
 		}
 	}
 	if low == 0 {
-		return nil
+		return Range{}
 	}
-	p.last = p.blocks[low-1]
-	return p.last.slice(address, size)
+	return p.blocks[low-1]
 }

@@ -15,6 +15,8 @@ import (
 
 const mostClothItems = 4 << 20
 
+var unreadableCloth = &world.ClothDef{}
+
 // softBody is a btSoftBody of this frame.
 type softBody struct {
 	*trackedBody
@@ -49,7 +51,8 @@ func (r *reader) readCloths() {
 			soft.State.cloth = &clothState{}
 		}
 		if err := r.readCloth(soft); err != nil {
-			r.notes.Add("soft body %d is left out: %v", soft.ID, err)
+			r.notes.Add("soft body %d is shown with no points: %v", soft.ID, err)
+			r.frame.Cloths = append(r.frame.Cloths, world.Cloth{ID: soft.ID, Raw: soft.raw, ClothDef: unreadableCloth})
 		}
 	}
 	clear(r.softs)
@@ -81,7 +84,8 @@ func (r *reader) readCloth(soft softBody) error {
 	digest := mix(mix(1, surface.group), surface.mask)
 	for i := range nodes.count {
 		at := data[i*nodes.size:]
-		cloth.Points[i], cloth.Velocities[i] = real.Vec3(at, position), real.Vec3(at, velocity)
+		real.ReadVec3(&cloth.Points[i], at, position)
+		real.ReadVec3(&cloth.Velocities[i], at, velocity)
 		digest = mix(digest, math.Float64bits(real.Real(at, inverseMass)))
 	}
 	anchors := r.items(body.Member("m_anchors"), mostClothItems, nil)

@@ -1,6 +1,8 @@
 package bullet
 
 import (
+	"slices"
+
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
 )
@@ -69,6 +71,9 @@ func (r *reader) readManifolds(list []byte) {
 	state.manifolds = resized(state.manifolds, len(list)/pointerSize)
 	contacts := make([]world.Contact, 0, state.contacts+state.contacts/32+16)
 	for i := range state.manifolds {
+		if i+lookAhead < len(state.manifolds) {
+			r.from.WillBorrow(engine.Pointer(list, (i+lookAhead)*pointerSize), at.Size)
+		}
 		data := r.from.Borrow(engine.Pointer(list, i*pointerSize), at.Size)
 		if data == nil || uint32(engine.Int32(data, at.count)) > uint32(at.capacity) {
 			r.notes.Add("contact manifold %d is unreadable", i)
@@ -86,11 +91,12 @@ func (r *reader) readManifolds(list []byte) {
 			continue // of another world that shares the dispatcher, or of a body that has just left
 		}
 		first := len(contacts)
-		contacts = append(contacts, make([]world.Contact, count)...)
+		contacts = slices.Grow(contacts, count)[:first+count]
 		for p := range count {
 			point, contact := data[at.points+p*at.stride:], &contacts[first+p]
 			contact.A, contact.B = known.ids.A, known.ids.B
-			contact.Position, contact.Normal = real.Vec3(point, at.position), real.Vec3(point, at.normal)
+			real.ReadVec3(&contact.Position, point, at.position)
+			real.ReadVec3(&contact.Normal, point, at.normal)
 			contact.Depth, contact.Impulse = world.Some(-real.Real(point, at.distance)), world.Some(real.Real(point, at.impulse))
 		}
 	}

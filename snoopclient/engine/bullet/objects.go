@@ -2,6 +2,7 @@ package bullet
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
@@ -17,6 +18,9 @@ const (
 	softKind  = 8
 	linkKind  = 64
 )
+
+// lookAhead is how many objects before its turn each is hinted at.
+const lookAhead = 6
 
 // bodyState is what is kept of a collision object between frames.
 type bodyState struct {
@@ -40,7 +44,7 @@ type kindKey struct {
 type objectKind struct {
 	kindKey
 	*prop.Type
-	defWords           []int32
+	defWords           []defWord
 	rigid, ghost, soft bool
 	link               bool
 }
@@ -84,6 +88,10 @@ func (r *reader) readObjects(w engine.Object) {
 	at, kind := r.at, r.kindOf(kindKey{})
 	var members uint64
 	for next := 0; next+pointerSize <= len(list.Data); next += pointerSize {
+		if ahead := next + lookAhead*pointerSize; ahead+pointerSize <= len(list.Data) {
+			// A body's proxy is usually allocated just after it.
+			r.from.WillKeep(engine.Pointer(list.Data, ahead), at.rigid.Size+4*at.proxy.Size)
+		}
 		address := engine.Pointer(list.Data, next)
 		data := r.from.Keep(address, at.object.Size)
 		if data != nil {
@@ -134,11 +142,15 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 	state.index = len(r.frame.Bodies)
 	r.frame.Bodies = r.frame.Bodies[:state.index+1]
 	body := &r.frame.Bodies[state.index]
-	body.ID, body.Pose = object.ID, at.pose(data)
+	body.ID = object.ID
+	at.readPose(&body.Pose, data)
 	body.Raw = prop.Object{Type: kind.Type, Address: object.Address, Data: data}
-	body.EngineBounds = world.Some(world.Bounds{Min: at.real.Vec3(proxy, at.proxy.low), Max: at.real.Vec3(proxy, at.proxy.high)})
+	body.EngineBounds.Known = true
+	at.real.ReadVec3(&body.EngineBounds.Value.Min, proxy, at.proxy.low)
+	at.real.ReadVec3(&body.EngineBounds.Value.Max, proxy, at.proxy.high)
 	if kind.rigid {
-		body.LinearVelocity, body.AngularVelocity = at.real.Vec3(data, at.rigid.linearVelocity), at.real.Vec3(data, at.rigid.angularVelocity)
+		at.real.ReadVec3(&body.LinearVelocity, data, at.rigid.linearVelocity)
+		at.real.ReadVec3(&body.AngularVelocity, data, at.rigid.angularVelocity)
 	}
 	activation := engine.Int32(data, at.object.activation)
 	body.Asleep = activation == bulletrules.IslandSleeping
@@ -161,12 +173,11 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 	}
 }
 
-func digestWords(digest uint64, data []byte, words []int32) uint64 {
-	for ; len(words) >= 2; words = words[2:] {
-		digest = mix(digest, uint64(binary.LittleEndian.Uint32(data[words[0]:]))|uint64(binary.LittleEndian.Uint32(data[words[1]:]))<<32)
-	}
-	if len(words) == 1 {
-		digest = mix(digest, uint64(binary.LittleEndian.Uint32(data[words[0]:])))
+func digestWords(digest uint64, data []byte, words []defWord) uint64 {
+	// Unlike a chain of mixes, the terms of a sum don't wait for each other.
+	for _, word := range words {
+		high, low := bits.Mul64(binary.LittleEndian.Uint64(data[word.at:word.at+8])&word.mask^word.salt, 0x9e3779b97f4a7c15)
+		digest += high ^ low
 	}
 	return digest
 }

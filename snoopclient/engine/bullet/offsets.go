@@ -40,8 +40,8 @@ type offsets struct {
 		proxyA, proxyB int
 	}
 
-	// objectDef and rigidDef are the 32-bit words that a body's definition is made from.
-	objectDef, rigidDef []int32
+	// objectDef and rigidDef are the words that a body's definition is made from.
+	objectDef, rigidDef []defWord
 }
 
 var (
@@ -115,19 +115,31 @@ func (o *offsets) bindBodies(b *engine.Binder) {
 	}
 
 	o.objectDef = wordsOf(b.Layout, object.Type, objectDefFields)
-	o.rigidDef = slices.Concat(o.objectDef, wordsOf(b.Layout, rigid.Type, rigidDefFields))
+	o.rigidDef = wordsOf(b.Layout, rigid.Type, slices.Concat(objectDefFields, rigidDefFields))
 }
 
-func wordsOf(layout *engine.Layout, class *prop.Type, paths []string) (words []int32) {
+// defWord is eight bytes of an object, with a mask of those that matter.
+type defWord struct {
+	at         int
+	mask, salt uint64
+}
+
+func wordsOf(layout *engine.Layout, class *prop.Type, paths []string) (words []defWord) {
+	masks := make([]uint64, class.Size/8)
 	for _, path := range paths {
-		if field := layout.Field(class, path); field.Type != nil && field.BitSize == 0 {
+		if field := layout.Field(class, path); field.Type != nil {
 			size := field.Type.Size
 			if field.Type.Lanes == 3 {
 				size -= size / 4 // the fourth lane is junk
 			}
-			for at := 0; at+4 <= size; at += 4 {
-				words = append(words, int32(field.Offset+at))
+			for at := field.Offset; at < min(field.Offset+size, 8*len(masks)); at++ {
+				masks[at/8] |= 0xff << (at % 8 * 8)
 			}
+		}
+	}
+	for i, mask := range masks {
+		if mask != 0 {
+			words = append(words, defWord{8 * i, mask, mix(1, uint64(8*i))})
 		}
 	}
 	return words
@@ -147,13 +159,14 @@ func (o *offsets) bindContacts(b *engine.Binder) {
 	o.pair.proxyA, o.pair.proxyB = b.Offset(o.pair.Type, "m_pProxy0", pointerSize), b.Offset(o.pair.Type, "m_pProxy1", pointerSize)
 }
 
-// pose reads a collision object's place in the world.
-func (o *offsets) pose(object []byte) world.Pose {
-	basis := object[o.object.basis:]
-	return world.Pose{
-		Position: o.real.Vec3(object, o.object.origin),
-		Rotation: world.QuatFromRows(o.real.Vec3(basis, 0), o.real.Vec3(basis, o.vector), o.real.Vec3(basis, 2*o.vector)),
+// readPose reads a collision object's place in the world.
+func (o *offsets) readPose(into *world.Pose, object []byte) {
+	var rows [3]world.Vec3
+	for i := range rows {
+		o.real.ReadVec3(&rows[i], object, o.object.basis+i*o.vector)
 	}
+	o.real.ReadVec3(&into.Position, object, o.object.origin)
+	into.Rotation = world.QuatFromRows(rows[0], rows[1], rows[2])
 }
 
 // transformOf reads a btTransform.

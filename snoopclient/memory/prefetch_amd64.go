@@ -1,0 +1,4 @@
+package memory
+
+//go:noescape
+func prefetch(start *byte, size int)

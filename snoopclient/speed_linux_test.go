@@ -1,0 +1,170 @@
+package snoopclient
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/snoopclient/internal/enginetest"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+)
+
+// crowd is the demo game, held still once its bodies have their contacts.
+type crowd struct {
+	t       testing.TB
+	game    *testkit.Process
+	session *session
+	process *memory.Process
+	frame   *world.Frame
+}
+
+func startCrowd(t testing.TB, bodies int) *crowd {
+	c := &crowd{t: t, game: testkit.StartDemoGame(t, testkit.DemoGame(t), "--bodies", strconv.Itoa(bodies), "--awake", "--fast", "--frames", "5", "--wait")}
+	c.session, c.process = sessionOf(t, c.game.Pid())
+	c.game.Send("")
+	testkit.Eventually(t, "the steps to end", func() bool { return c.process.State() == memory.Waiting && len(c.snoop().Contacts) > 0 })
+	if err := syscall.Kill(c.game.Pid(), syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	c.snoop()
+	return c
+}
+
+func (c *crowd) snoop() *world.Frame {
+	var err error
+	if c.frame, err = c.session.read(c.process.State, 0); err != nil {
+		c.t.Fatal(err)
+	}
+	return c.frame
+}
+
+// rawRead returns a read of the same merged ranges into the same buffers each time, with no decoding.
+func (c *crowd) rawRead() func() {
+	recorder := &enginetest.Recorder{Reader: c.process}
+	probe := &session{world: c.session.world, snapshot: memory.NewSnapshot(recorder)}
+	if _, err := probe.read(alwaysHalted, 0); err != nil || probe.snapshot.Begin() != nil {
+		c.t.Fatal(err)
+	}
+	return func() {
+		if err := c.process.Read(recorder.Last); err != nil {
+			c.t.Fatal(err)
+		}
+	}
+}
+
+// alternate times some works in turn, and returns each one's median in milliseconds.
+// A batch of repeats is timed as a whole, so that it pays for its garbage.
+func alternate(rounds, repeats int, works ...func()) []float64 {
+	times := make([][]float64, len(works))
+	for range rounds + 1 {
+		for i, work := range works {
+			began := time.Now()
+			for range repeats {
+				work()
+			}
+			times[i] = append(times[i], time.Since(began).Seconds()*1000/float64(repeats))
+		}
+	}
+	medians := make([]float64, len(works))
+	for i := range works {
+		medians[i] = median(times[i][1:])
+	}
+	return medians
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func report(b *testing.B, ours, baseline float64, unit string) {
+	b.ReportMetric(ours, "ours-"+unit)
+	b.ReportMetric(baseline, "baseline-"+unit)
+}
+
+func TestASnoopAllocatesNothingForEachBody(t *testing.T) {
+	allocations := func(bodies int) float64 {
+		c := startCrowd(t, bodies)
+		return testing.AllocsPerRun(5, func() { c.snoop() })
+	}
+	if few, many := allocations(200), allocations(2200); many > few+50 {
+		t.Errorf("a frame of 200 bodies makes %v allocations, and one of 2200 makes %v", few, many)
+	}
+}
+
+func BenchmarkRowSnoop(b *testing.B) {
+	c := startCrowd(b, 10_000)
+	times := alternate(15, 20, func() { c.snoop() }, c.rawRead())
+	b.Run("snoop-floor", func(b *testing.B) { report(b, times[0], times[1], "ms") })
+	b.Run("info/snoop-ms-per-10MB", func(b *testing.B) { b.ReportMetric(times[0]*10e6/float64(c.frame.Cost.Bytes), "ours-ms") })
+	b.Run("snoop-gdb", func(b *testing.B) {
+		b.Setenv("WORLD", fmt.Sprint(c.session.world.Address()))
+		output := testkit.Output(b, testkit.Need(b, "gdb"), "-nx", "-batch", "-p", strconv.Itoa(c.game.Pid()),
+			"-ex", "add-symbol-file "+enginetest.Headers(b, "bullet", []string{"bullet"}), "-ex", "set language c++", "-x", "testdata/read_by_name.py")
+		_, text, _ := strings.Cut(output, "seconds ")
+		var seconds float64
+		if _, err := fmt.Sscan(text, &seconds); err != nil {
+			b.Fatal(output)
+		}
+		report(b, times[0], 1000*seconds, "ms")
+	})
+}
+
+func BenchmarkRowSnoopScale(b *testing.B) {
+	measure := func(bodies int) (ms, bytes float64) {
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		c := startCrowd(b, bodies)
+		defer c.game.Kill()
+		ms = alternate(7, 500_000/bodies, func() { c.snoop() })[0]
+		runtime.GC()
+		runtime.ReadMemStats(&after)
+		return ms, float64(after.HeapAlloc - before.HeapAlloc)
+	}
+	measure(1000) // loads the layouts
+	smallTime, smallBytes := measure(10_000)
+	largeTime, largeBytes := measure(100_000)
+	b.Run("scale/snoop", func(b *testing.B) { report(b, largeTime, smallTime, "ms") })
+	b.Run("scale/snoop-memory", func(b *testing.B) { report(b, largeBytes, smallBytes, "bytes") })
+}
+
+func BenchmarkRowSnoopHarm(b *testing.B) {
+	program := testkit.Compile(b, testkit.Build{Name: "stepper", Sources: []string{"testdata/stepper.cpp"}, Flags: []string{"-O1"}, Packages: []string{"bullet"}})
+	for _, bodies := range []string{"1000", "10000"} {
+		b.Run("snoop-harm/"+bodies, func(b *testing.B) {
+			game := testkit.Start(b, program, bodies)
+			stepTime := func() float64 {
+				game.Send("")
+				ms, _ := strconv.ParseFloat(game.Line(), 64)
+				return ms
+			}
+			stepTime()
+			source, err := Attach(b.Context(), game.Pid(), Options{})
+			if err != nil {
+				b.Fatal(err)
+			}
+			var snooped, alone []float64
+			for began := time.Now(); time.Since(began) < 6*time.Second; {
+				ctx, stop := context.WithCancel(b.Context())
+				var snooper sync.WaitGroup
+				snooper.Go(func() {
+					for ctx.Err() == nil {
+						_, _ = source.Next(ctx) // ends with the context
+					}
+				})
+				snooped = append(snooped, stepTime())
+				stop()
+				snooper.Wait()
+				alone = append(alone, stepTime())
+			}
+			report(b, median(snooped), median(alone), "ms")
+		})
+	}
+}

@@ -1,0 +1,36 @@
+// Steps N boxes at 60 Hz, and prints the median time of every eight steps, in milliseconds.
+#include <btBulletDynamicsCommon.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+int main(int, char** argv) {
+  btDefaultCollisionConfiguration configuration;
+  btCollisionDispatcher dispatcher(&configuration);
+  btDbvtBroadphase broadphase;
+  btSequentialImpulseConstraintSolver solver;
+  auto* world = new btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration);
+  btBoxShape box(btVector3(0.5, 0.5, 0.5)), ground(btVector3(500, 0.5, 500));
+  world->addRigidBody(new btRigidBody(0, nullptr, &ground));
+  for (int i = 1; i < std::atoi(argv[1]); i++) {
+    auto* body = new btRigidBody(1, nullptr, &box, btVector3(0.2, 0.2, 0.2));
+    body->setWorldTransform(btTransform(btQuaternion::getIdentity(), btVector3(2 * (i % 100), 1, 2 * (i / 100))));
+    body->setActivationState(DISABLE_DEACTIVATION);
+    world->addRigidBody(body);
+  }
+  using Clock = std::chrono::steady_clock;
+  for (double times[8]; std::getchar() != EOF;) {
+    for (double& time : times) {
+      const Clock::time_point start = Clock::now();
+      world->stepSimulation(1.0 / 60, 0);
+      time = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+      std::this_thread::sleep_until(start + std::chrono::microseconds(16667));
+    }
+    std::sort(times, times + 8);
+    std::printf("%f\n", (times[3] + times[4]) / 2);
+    std::fflush(stdout);
+  }
+}
