@@ -193,19 +193,22 @@ func (f *Frame) Cloth(id ID) *Cloth {
 // Resolve finds the captured object that a raw pointer points at. It makes a
 // frame a [prop.Resolver].
 func (f *Frame) Resolve(address uint64, size int) (prop.Object, bool) {
-	f.heapOnce.Do(func() {
-		objects := make([]prop.Object, 0, 1+len(f.Owned)+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
-		objects = append(append(objects, f.Raw), f.Owned...)
-		for i := range f.Bodies {
-			objects = append(objects, f.Bodies[i].Raw)
-		}
-		for i := range f.Joints {
-			objects = append(objects, f.Joints[i].Raw)
-		}
-		for i := range f.Cloths {
-			objects = append(objects, f.Cloths[i].Raw)
-		}
-		f.heap = prop.NewHeap(objects)
-	})
+	f.heapOnce.Do(func() { f.heap = prop.NewHeap(f.RawObjects()) })
 	return f.heap.Resolve(address, size)
+}
+
+// RawObjects lists the Raw of everything in the frame, captured or not, and Owned. The slice is the caller's.
+func (f *Frame) RawObjects() []prop.Object {
+	objects := make([]prop.Object, 0, 1+len(f.Owned)+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
+	objects = append(append(objects, f.Raw), f.Owned...)
+	for i := range f.Bodies {
+		objects = append(objects, f.Bodies[i].Raw)
+	}
+	for i := range f.Joints {
+		objects = append(objects, f.Joints[i].Raw)
+	}
+	for i := range f.Cloths {
+		objects = append(objects, f.Cloths[i].Raw)
+	}
+	return objects
 }

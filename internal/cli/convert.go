@@ -113,6 +113,9 @@ func (c *conversion) convert(ctx context.Context, from world.Source, write func(
 	if err != nil {
 		return err
 	}
+	if strings.EqualFold(filepath.Ext(c.path), objectsExtension) {
+		span.To = world.Some(span.From + 1)
+	}
 	if stored, ok := from.(world.Seekable); ok {
 		return c.save(ctx, stored, span, write)
 	}

@@ -15,6 +15,9 @@ import (
 // ErrWorldGone reports that the game has destroyed a world, so another must be found.
 var ErrWorldGone = errors.New("the game destroyed its physics world")
 
+// ErrNoWorld reports a program that has an engine, but no world at present.
+var ErrNoWorld = errors.New("no physics world was found in it")
+
 // Adapter finds one engine's worlds.
 type Adapter interface {
 	// Name is the engine's, as a game publishes it: "bullet".

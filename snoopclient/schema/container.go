@@ -16,6 +16,8 @@ import (
 //go:embed containers.notes
 var builtInNotes string
 
+const nodeSuffix = "::(node)"
+
 // errItemMissing says that a container's item type was declared but never instantiated.
 var errItemMissing = errors.New("its item type is only declared")
 
@@ -133,9 +135,12 @@ func (s *Schema) describe(t *prop.Type, note Note) error {
 		flattenTuple(t, d.settings["data"])
 		return nil
 	}
+	if arguments[0] == string(prop.SmartPointer) && len(t.TemplateArgs) > 0 && t.TemplateArgs[0].Kind == prop.Array {
+		return errors.New("a smart pointer to an array has no length")
+	}
 	data := d.field(t, "data")
 	c := &prop.Container{
-		Form: prop.ContainerForm(arguments[0]), Keyed: d.flag("keyed"), Ring: d.flag("ring"),
+		Form: prop.ContainerForm(arguments[0]), Keyed: d.flag("keyed"), Ring: d.flag("ring"), Terminated: d.flag("terminated"),
 		Count: d.slot("count"), End: d.slot("end"), Capacity: d.slot("capacity"),
 		CapacityEnd: d.slot("capacityEnd"), Control: d.slot("control"),
 	}
@@ -169,7 +174,7 @@ func (s *Schema) elemOf(d *description, c *prop.Container, data *prop.Type) *pro
 	case !c.Linked() || data.Elem == nil:
 		return d.item(data.Elem)
 	}
-	node := &prop.Type{Name: d.of.Name + "::(node)", Kind: prop.Struct, Size: data.Elem.Size}
+	node := &prop.Type{Name: d.of.Name + nodeSuffix, Kind: prop.Struct, Size: data.Elem.Size}
 	for _, key := range map[prop.ContainerForm][]string{prop.LinkedList: {"next"}, prop.Tree: {"left", "right"}}[c.Form] {
 		link := d.field(data.Elem, key)
 		if link.Type == nil || link.Type.Kind != prop.Pointer {

@@ -162,7 +162,7 @@ func nameValues(f annotated, flags bool) error {
 			return nil
 		}
 		if scope == "" {
-			return fmt.Errorf("there is no enum %q", f.note.word())
+			return fmt.Errorf("there is no enum %q, or the compiler left it out as unused", f.note.word())
 		}
 	}
 }

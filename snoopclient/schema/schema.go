@@ -1,5 +1,6 @@
 // Package schema is the registry of a program's types. It fills it from DWARF,
-// applies annotations to it, and saves and loads it as JSON. Of physbed it imports only world/prop.
+// applies annotations to it, and saves and loads it as JSON. Of physbed it imports
+// only world/prop and internal/textfile.
 package schema
 
 import (
@@ -35,6 +36,13 @@ func Of(pointerSize int, root *prop.Type, others ...*prop.Type) *Schema {
 	s := newSchema()
 	s.Roots, s.PointerSize, s.types = []string{root.Name}, pointerSize, byName(reached.Types)
 	return s
+}
+
+// WithoutHeaders returns the schema without the paths of its headers, for files that are shared.
+func (s *Schema) WithoutHeaders() *Schema {
+	shared := *s
+	shared.headers = nil
+	return &shared
 }
 
 // Header returns the header that defines a class or an enum. It is empty for

@@ -15,7 +15,7 @@ func (b *builder) tidy() {
 	s := b.schema
 	unknown := map[*prop.Type]bool{}
 	for _, t := range s.Types() {
-		if isStandard(t) && t.Kind == prop.Struct {
+		if isStandard(t) && t.Kind == prop.Struct && !strings.HasSuffix(t.Name, nodeSuffix) {
 			unknown[t] = hideInsides(t)
 		}
 		t.Lanes = max(t.Lanes, lanesOf(t))

@@ -38,6 +38,8 @@ type Container struct {
 	TagBits uint64 `json:"tagBits,omitempty"` // of Data
 	Keyed   bool   `json:"keyed,omitempty"`   // a map or a set
 	Ring    bool   `json:"ring,omitempty"`    // a list whose last link is not null
+	// Terminated says that room for one more item is always kept, as for a string's zero.
+	Terminated bool `json:"terminated,omitempty"`
 	// Resize names the method that sets the length, for generated code.
 	Resize string `json:"resize,omitempty"`
 }
@@ -216,7 +218,12 @@ func (d decoder) container(n Node, t *Type, data []byte) Node {
 	case c.Linked():
 		return d.linked(n, t, extent)
 	}
-	return d.follow(n, t.Elem, extent.Address, extent.Count)
+	items := d.follow(n, t.Elem, extent.Address, extent.Count)
+	if items.Form == Link && len(t.Fields) > 0 { // with no items to show, its own fields say most
+		n.Text = items.Text
+		return d.class(n, t, t.Bases, data)
+	}
+	return items
 }
 
 func (d decoder) linked(n Node, t *Type, extent Extent) Node {

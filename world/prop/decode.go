@@ -64,7 +64,7 @@ func from(data []byte, offset int) []byte { return data[min(offset, len(data)):]
 
 // value fills n, which already has its name and attributes.
 func (d decoder) value(n Node, t *Type, data []byte) Node {
-	n.TypeName = t.Name
+	n.TypeName = ShortName(t.Name)
 	if t.Container != nil {
 		return d.container(n, t, data)
 	}
@@ -277,7 +277,7 @@ func (d decoder) follow(n Node, elem *Type, address uint64, length int) Node {
 }
 
 func (d decoder) link(n Node, object Object) Node {
-	n.Text = fmt.Sprintf("%s at %#x", object.Type.Name, n.Target.Address)
+	n.Text = fmt.Sprintf("%s at %#x", ShortName(object.Type.Name), n.Target.Address)
 	// What may be a pointer itself is decoded one level late, so that a cycle ends.
 	if object.Type.Kind == Pointer || object.Type.Container != nil {
 		n.Len, n.Child = 1, func(int) Node { return d.object("*", object) }
@@ -290,7 +290,7 @@ func (d decoder) link(n Node, object Object) Node {
 	}
 	n.Len, n.Child = target.Len, target.Child
 	if target.Text != "" && object.Type.Kind != Opaque {
-		n.Text = object.Type.Name + ": " + target.Text
+		n.Text = ShortName(object.Type.Name) + ": " + target.Text
 	}
 	return n
 }

@@ -1,0 +1,149 @@
+// Package binding runs a Starlark adapter once, on values that stand for fields,
+// and keeps what it said as a program that reads frames with no Starlark in it.
+// It may import engine, memory, schema and world.
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// An adapter only names fields, so one that takes this many steps is stuck.
+const mostSteps = 5_000_000
+
+// binder is the state of an adapter's one run.
+type binder struct {
+	schema  *schema.Schema
+	program *Program
+	thread  *starlark.Thread
+	loops   []*loop   // that are open, outermost first
+	body    *bodyKind // the last one described, which takes shapes
+	err     error     // from where Starlark lets none be returned
+}
+
+// Bind runs an adapter's adapt function on a root type. An empty source
+// describes nothing.
+func Bind(name string, source []byte, types *schema.Schema, root *prop.Type, classes Classes) (*Program, error) {
+	p := &Program{reader: reader{classes: classes}, meshes: map[meshKey]*meshEntry{}}
+	if len(source) == 0 {
+		return p, nil
+	}
+	b := &binder{schema: types, program: p, thread: &starlark.Thread{Name: name}}
+	b.thread.SetMaxExecutionSteps(mostSteps)
+	options := &syntax.FileOptions{TopLevelControl: true, GlobalReassign: true, Set: true}
+	globals, err := starlark.ExecFileOptions(options, b.thread, name, source, b.builtins())
+	if err == nil && globals["adapt"] == nil {
+		err = fmt.Errorf("%s defines no function adapt(root)", name)
+	}
+	if err == nil {
+		start := b.at(place{base: func() uint64 { return p.root }, field: prop.Field{Type: root}}, root.Name, nil)
+		_, err = starlark.Call(b.thread, globals["adapt"], starlark.Tuple{start}, nil)
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
+		return nil, located(failure.CallStack, errors.New(failure.Msg))
+	}
+	return p, err
+}
+
+func located(stack starlark.CallStack, err error) error {
+	for _, frame := range slices.Backward(stack) {
+		if frame.Pos.Line > 0 {
+			return fmt.Errorf("%s:%d: %w", frame.Pos.Filename(), frame.Pos.Line, err)
+		}
+	}
+	return err
+}
+
+func (b *binder) fail(err error) {
+	if b.err == nil {
+		b.err = located(b.thread.CallStack(), err)
+		b.thread.Cancel(err.Error())
+	}
+}
+
+type builtin func(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error)
+
+func (b *binder) builtins() starlark.StringDict {
+	dict := starlark.StringDict{}
+	for name, call := range map[string]builtin{
+		"world": describeWorld, "body": describeBody, "shape": describeShape, "joint": describeJoint,
+		"contact": describeContact, "cast": describeCast,
+		"only": only, "when": when, "equal": equal, "pick": pick, "lookup": lookup, "inverse": inverse, "from_rows": fromRows,
+	} {
+		dict[name] = starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+			result, err := call(b, args, named)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			return result, nil
+		})
+	}
+	return dict
+}
+
+// loop is one `for` over something in the game.
+type loop struct {
+	item uint64 // the address of the present one
+	each func(l *loop, visit func())
+}
+
+// block is what an adapter said within one loop, in order.
+type block struct {
+	steps []func()
+	last  *loop // that the last step runs
+	inner *block
+}
+
+func (k *block) run() {
+	for _, step := range k.steps {
+		step()
+	}
+}
+
+// add puts a step inside some loops, sharing those that the step before is in.
+func (k *block) add(loops []*loop, step func()) {
+	if len(loops) == 0 {
+		k.steps, k.last = append(k.steps, step), nil
+		return
+	}
+	if l := loops[0]; k.last != l {
+		k.last, k.inner = l, &block{}
+		run := k.inner.run
+		k.steps = append(k.steps, func() { l.each(l, run) })
+	}
+	k.inner.add(loops[1:], step)
+}
+
+// once goes round a Starlark loop one time, with a loop of the program open.
+type once struct {
+	b       *binder
+	loop    *loop
+	item    starlark.Value
+	outer   int
+	started bool
+}
+
+func (b *binder) iterate(l *loop, item starlark.Value) *once {
+	return &once{b: b, loop: l, item: item, outer: len(b.loops)}
+}
+
+func (o *once) Next(item *starlark.Value) bool {
+	if o.started || o.b.err != nil {
+		return false
+	}
+	o.started, *item = true, o.item
+	o.b.loops = append(o.b.loops, o.loop)
+	return true
+}
+
+func (o *once) Done() { o.b.loops = slices.Clip(o.b.loops[:min(o.outer, len(o.b.loops))]) }

@@ -1,0 +1,167 @@
+package binding
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// Program reads frames as an adapter said to, for one goroutine.
+type Program struct {
+	reader
+	// Later steps refer to bodies, so they wait until all of those have their ids.
+	worldSteps, bodySteps, laterSteps block
+	knowsContacts, doubles            bool
+
+	root   uint64
+	frame  *world.Frame
+	frames uint32
+	shapes int // in this frame
+	def    *bodyDef
+
+	settings         *world.Settings
+	nextSettings     world.Settings
+	bodies           engine.Tracker[bodyState]
+	joints           engine.Tracker[*jointDef]
+	meshes           map[meshKey]*meshEntry
+	lastBodyCount    int
+	lastContactCount int
+}
+
+type bodyState struct {
+	def  *bodyDef
+	kind *bodyKind
+	watch
+}
+
+// Read fills in a frame from the root at an address.
+func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
+	p.from, p.root, p.frame, p.notes, p.items, p.shapes = from, root, frame, notes, 0, 0
+	p.frames++
+	p.bodies.Begin(labels)
+	p.joints.Begin(labels)
+	p.readSettings()
+	frame.Bodies = make([]body, 0, p.lastBodyCount)
+	if p.knowsContacts {
+		frame.Contacts = make([]contact, 0, p.lastContactCount+p.lastContactCount/8)
+	}
+	p.bodySteps.run()
+	p.laterSteps.run()
+	p.lastBodyCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Contacts), nil
+	maps.DeleteFunc(p.meshes, func(_ meshKey, e *meshEntry) bool { return e.checked != p.frames })
+}
+
+func (p *Program) readSettings() {
+	p.nextSettings = *world.DefaultSettings()
+	if p.doubles {
+		p.nextSettings.FloatBits = 64
+	}
+	p.worldSteps.run()
+	if !reflect.DeepEqual(p.settings, &p.nextSettings) {
+		p.settings = new(p.nextSettings)
+	}
+	p.frame.Settings = p.settings
+}
+
+// Ref names what was at an address in the last frame.
+func (p *Program) Ref(address uint64) (world.Ref, bool) {
+	if found := p.bodies.Find(address); found != nil {
+		return world.BodyRef(found.ID), true
+	}
+	if found := p.joints.Find(address); found != nil {
+		return world.Ref{Kind: world.KindJoint, ID: found.ID}, true
+	}
+	return world.Ref{}, false
+}
+
+// track finds an object and gives it its id. It returns nil for a null pointer,
+// an object that can't be read, or one that was listed already.
+func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKind) (*engine.Tracked[State], prop.Object) {
+	address, class := kind.find()
+	if address == 0 {
+		return nil, prop.Object{}
+	}
+	raw := prop.Object{Type: class, Address: address}
+	if class != nil {
+		raw.Data = p.from.Keep(address, class.Size)
+	}
+	id, ok := int64(0), raw.Data != nil
+	if ok && kind.id != nil {
+		id, ok = kind.id()
+	}
+	if !ok || id > world.MaxID || id < -world.MaxID {
+		p.notes.Add("%s at %#x is unreadable, and is left out", kind.label, address)
+		return nil, raw
+	}
+	tracked := tracker.See(address, uint64(id))
+	if tracked != nil && kind.id != nil {
+		tracked.ID = world.ID(id)
+	}
+	return tracked, raw
+}
+
+func (p *Program) addBody(kind *bodyKind) {
+	tracked, raw := track(p, &p.bodies, &kind.objectKind)
+	if tracked == nil {
+		return
+	}
+	if len(p.frame.Bodies) == world.MaxBodies || p.shapes > world.MaxShapes {
+		p.notes.Add("what is over the limits of %d bodies and %d shapes is left out", world.MaxBodies, world.MaxShapes)
+		return
+	}
+	state := &tracked.State
+	if state.kind != kind || p.changed(&state.watch) {
+		p.define(kind, state, p.bodies.Label(raw.Address))
+	}
+	p.shapes += len(state.def.Shapes)
+	p.frame.Bodies = append(p.frame.Bodies, body{})
+	added := &p.frame.Bodies[len(p.frame.Bodies)-1]
+	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
+	kind.state.apply(added)
+}
+
+func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
+	p.def = &bodyDef{Name: label.Name, Asset: label.Asset, Owner: label.Owner}
+	if len(kind.shapes.steps) > 0 {
+		p.def.Shapes = []shape{}
+	}
+	state.kind, state.watch = kind, p.record(func() {
+		kind.def.apply(p.def)
+		kind.shapes.run()
+	})
+	// A watched byte may share a bit field with one that changes all the time.
+	if state.def == nil || len(state.meshes) > 0 || !reflect.DeepEqual(state.def, p.def) {
+		state.def = p.def
+	}
+}
+
+func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *meshKind) {
+	added := world.NewShape(kind)
+	added.Mask = p.settings.AllGroups()
+	values.apply(&added)
+	if mesh != nil {
+		if added.Mesh = p.meshOf(mesh); added.Mesh == nil {
+			added.Type, added.Class = world.UnknownShape, "unreadable "+kind.String()
+		}
+	}
+	if p.shapes+len(p.def.Shapes) <= world.MaxShapes {
+		p.def.Shapes = append(p.def.Shapes, added)
+	}
+}
+
+func (p *Program) addJoint(kind *objectKind, state setters[world.Joint], values setters[jointDef]) {
+	tracked, raw := track(p, &p.joints, kind)
+	if tracked == nil {
+		return
+	}
+	def := &jointDef{Name: p.joints.Label(raw.Address).Name, Class: raw.Type.Name, A: world.NoBody, B: world.NoBody}
+	if values.apply(def); !reflect.DeepEqual(tracked.State, def) {
+		tracked.State = def
+	}
+	p.frame.Joints = append(p.frame.Joints, world.Joint{ID: tracked.ID, Raw: raw, JointDef: tracked.State})
+	state.apply(&p.frame.Joints[len(p.frame.Joints)-1])
+}

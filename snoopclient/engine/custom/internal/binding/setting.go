@@ -1,0 +1,222 @@
+package binding
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/physbed/physbed/world"
+)
+
+// setting binds one named argument, and returns what stores its value in a T.
+// A value that is missing leaves the T as it was.
+type setting[T any] func(b *binder, v starlark.Value) (func(*T), error)
+
+type settings[T any] map[string]setting[T]
+
+type setters[T any] []func(*T)
+
+func (s setters[T]) apply(to *T) {
+	for _, set := range s {
+		set(to)
+	}
+}
+
+// arguments are those of a call that are still to be bound.
+type arguments struct {
+	b     *binder
+	left  map[string]starlark.Value
+	known []string
+	err   error
+}
+
+func (b *binder) arguments(args starlark.Tuple, named []starlark.Tuple, positional ...string) *arguments {
+	a := &arguments{b: b, left: map[string]starlark.Value{}}
+	if len(args) > len(positional) {
+		a.err = fmt.Errorf("only %v may be given by position", positional)
+		return a
+	}
+	for i, v := range args {
+		a.left[positional[i]] = v
+	}
+	for _, pair := range named {
+		if pair[1] != starlark.None {
+			a.left[string(pair[0].(starlark.String))] = pair[1]
+		}
+	}
+	for name, v := range a.left {
+		if slices.ContainsFunc(needsOf(v), func(l *loop) bool { return !slices.Contains(b.loops, l) }) {
+			a.check(name, fmt.Errorf("%s is used outside its loop", v))
+		}
+	}
+	for _, name := range positional {
+		if a.left[name] == nil {
+			a.check(name, fmt.Errorf("it is missing"))
+		}
+	}
+	return a
+}
+
+func (a *arguments) take(name string) starlark.Value {
+	v := a.left[name]
+	a.known = append(a.known, name)
+	delete(a.left, name)
+	if a.err != nil {
+		return nil
+	}
+	return v
+}
+
+func (a *arguments) check(name string, err error) {
+	if a.err == nil && err != nil {
+		a.err = fmt.Errorf("%s: %w", name, err)
+	}
+}
+
+func (a *arguments) done() error {
+	if a.err == nil && len(a.left) > 0 {
+		slices.Sort(a.known)
+		return fmt.Errorf("it has no argument %q; it takes %v", slices.Sorted(maps.Keys(a.left))[0], a.known)
+	}
+	return a.err
+}
+
+func (s settings[T]) bind(a *arguments) setters[T] {
+	var bound setters[T]
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if v := a.take(name); v != nil {
+			set, err := s[name](a.b, v)
+			a.check(name, err)
+			bound = append(bound, set)
+		}
+	}
+	return bound
+}
+
+func store[T, V any](get func() (V, bool), set func(*T, V)) func(*T) {
+	return func(to *T) {
+		if v, ok := get(); ok {
+			set(to, v)
+		}
+	}
+}
+
+func number[T any](set func(*T, float64)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		get, err := b.number(v)
+		return store(get, set), err
+	}
+}
+
+func maybe[T any](field func(*T) *world.Opt[float64]) setting[T] {
+	return number(func(to *T, v float64) { *field(to) = world.Some(v) })
+}
+
+func integer[T any](set func(*T, int64)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		get, err := b.integer(v)
+		return store(get, set), err
+	}
+}
+
+// bits is an integer that is read as unsigned, so that a signed mask of -1 has its own width.
+func bits[T any](field func(*T) *uint64) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		keep := uint64(math.MaxUint64)
+		if p, ok := b.placeOf(v); ok {
+			keep >>= 64 - 8*min(p.field.Type.Size, 8)
+		}
+		return integer(func(to *T, n int64) { *field(to) = uint64(n) & keep })(b, v)
+	}
+}
+
+func flag[T any](set func(*T, bool)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		holds, err := b.truth(v)
+		return func(to *T) { set(to, holds()) }, err
+	}
+}
+
+func text[T any](field func(*T) *string) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		get, err := b.text(v)
+		return store(get, func(to *T, text string) { *field(to) = text }), err
+	}
+}
+
+// choice is text from a list. A constant that isn't in it is refused at once.
+func choice[T any](set func(*T, string), names ...string) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		if name, ok := starlark.AsString(v); ok && !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%q is not one of %v", name, names)
+		}
+		get, err := b.text(v)
+		return store(get, func(to *T, name string) {
+			if slices.Contains(names, name) {
+				set(to, name)
+			} else {
+				b.program.notes.Add("%s is %q, which is not one of %v", v, name, names)
+			}
+		}), err
+	}
+}
+
+func vector[T any](set func(*T, world.Vec3)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		get, _, err := b.vector(v)
+		var out [4]float64
+		return func(to *T) {
+			if get(&out) {
+				set(to, world.Vec3{out[0], out[1], out[2]})
+			}
+		}, err
+	}
+}
+
+// aboutZ also takes one number, as a 2D engine has for spin and inertia.
+func aboutZ[T any](set func(*T, world.Vec3)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		if get, err := b.number(v); err == nil {
+			return store(get, func(to *T, z float64) { set(to, world.Vec3{0, 0, z}) }), nil
+		}
+		return vector(set)(b, v)
+	}
+}
+
+// rotation is a quaternion, or an angle about Z.
+func rotation[T any](set func(*T, world.Quat)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		if get, err := b.number(v); err == nil {
+			return store(get, func(to *T, angle float64) { set(to, world.QuatOf(0, 0, math.Sin(angle/2), math.Cos(angle/2))) }), nil
+		}
+		get, lanes, err := b.vector(v)
+		if err != nil || lanes != 4 {
+			return nil, b.isNot(v, "a quaternion or an angle; from_rows takes a matrix")
+		}
+		var out [4]float64
+		return func(to *T) {
+			if get(&out) {
+				set(to, world.QuatOf(out[0], out[1], out[2], out[3]))
+			}
+		}, nil
+	}
+}
+
+// bodyRef is a body, a pointer to one, or its id.
+func bodyRef[T any](set func(*T, world.ID)) setting[T] {
+	return func(b *binder, v starlark.Value) (func(*T), error) {
+		if get, err := b.integer(v); err == nil {
+			return store(get, func(to *T, id int64) { set(to, world.ID(id)) }), nil
+		}
+		find, err := b.object(v)
+		return func(to *T) {
+			address, _ := find()
+			if found := b.program.bodies.Find(address); found != nil {
+				set(to, found.ID)
+			}
+		}, err
+	}
+}

@@ -1,0 +1,75 @@
+package custom
+
+import (
+	"fmt"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/engine/custom/internal/binding"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// customWorld reads one root.
+type customWorld struct {
+	*binding.Program
+	root      engine.Root
+	rootType  *prop.Type
+	described bool // by an adapter
+	settings  *world.Settings
+	classes   classCache
+	capture   capture
+	notes     engine.Notes
+}
+
+func newWorld(types *schema.Schema, root engine.Root, adapterName string, adapterSource []byte, classes classOf) (*customWorld, error) {
+	rootType, ok := types.Type(root.Type)
+	if !ok {
+		return nil, fmt.Errorf("the game's root is a %s, which the schema lacks; run `physbed reflect` with --root %[1]s", root.Type)
+	}
+	w := &customWorld{root: root, rootType: rootType, described: len(adapterSource) > 0, classes: classCache{find: classes}}
+	w.settings = world.DefaultSettings()
+	w.settings.Engine = root.Engine
+	w.capture = capture{classes: &w.classes, pointerSize: types.PointerSize, notes: &w.notes}
+	var err error
+	w.Program, err = binding.Bind(adapterName, adapterSource, types, rootType, w.classes.whole)
+	return w, err
+}
+
+func (w *customWorld) Address() uint64 { return w.root.Object }
+
+func (w *customWorld) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Frame, error) {
+	frame := &world.Frame{FrameData: world.FrameData{Settings: w.settings}}
+	w.capture.from = from
+	if frame.Raw = w.capture.object(w.root.Object, w.rootType); frame.Raw.Data == nil {
+		return nil, engine.ErrWorldGone
+	}
+	if w.described {
+		w.Program.Read(from, w.root.Object, labels, frame, &w.notes)
+	} else {
+		w.notes.Add("no --adapter says which objects are bodies, so only the world's fields are shown")
+	}
+	w.capture.fill(frame)
+	frame.Notes = w.notes.Take()
+	return frame, nil
+}
+
+// classCache spares most lookups of vtables, which come in runs.
+type classCache struct {
+	find  classOf
+	known [512]struct {
+		vtable           uint64
+		pointedAs, class *prop.Type
+		offset           int
+	}
+}
+
+func (c *classCache) whole(vtable, address uint64, pointedAs *prop.Type) (uint64, *prop.Type) {
+	known := &c.known[(vtable>>3^vtable+uint64(pointedAs.Size)*5)%uint64(len(c.known))]
+	if known.vtable != vtable || known.pointedAs != pointedAs {
+		known.vtable, known.pointedAs = vtable, pointedAs
+		known.class, known.offset = c.find(vtable, pointedAs)
+	}
+	return address - uint64(known.offset), known.class
+}
