@@ -20,7 +20,7 @@ vec2 onGrid(vec3 v) {
 
 // gridLines is how much of a pixel is on a line. Crowded lines fade out.
 float gridLines(vec2 cell, vec2 pixelsPerCell, vec2 perPixel) {
-    vec2 line = max(1.0 - abs(cell - roundEven(cell)) * pixelsPerCell, 0.0) * max(1.0 - 6.0 * perPixel, 0.0);
+    vec2 line = max(1.0 - abs(cell - roundEven(cell)) * pixelsPerCell, 0.0) * max(1.0 - 4.0 * perPixel, 0.0);
     return max(line.x, line.y);
 }
 

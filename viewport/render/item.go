@@ -94,6 +94,11 @@ func (it *item) setBasis(q world.Quat, scale world.Vec3) (finite bool) {
 	return length*0 == 0 && world.Finite(scale)
 }
 
+// normal is a plane's.
+func (it *item) normal() world.Vec3 {
+	return world.Vec3{float64(it.basis[0][1]), float64(it.basis[1][1]), float64(it.basis[2][1])}
+}
+
 // instance places the item at an offset from the eye or the light.
 func (it *item) instance(at world.Vec3) instance {
 	b := &it.basis

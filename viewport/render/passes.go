@@ -67,11 +67,15 @@ func (p *painter) drawSolids(lighting variant) {
 			switch {
 			case wireframe || it.color.A < 255:
 				s = styleGlass
+			case math.IsInf(it.radius, 1) && p.eye.Relative(it.position).Dot(it.normal()) > 0:
+				s = styleGlass // from beneath, as when following a body that fell through
 			case it.static:
 				s = styleScenery
 			}
 			if placed := p.enqueue(it, s); placed != nil && wireframe {
 				placed.color.A = 10
+			} else if placed != nil && s == styleGlass {
+				placed.color.A = min(placed.color.A, 110)
 			}
 		}
 	}

@@ -172,6 +172,26 @@ func TestSensorsAreSeenThrough(t *testing.T) {
 	requireArea(t, area, -3, -3, 3, 3, 1)
 }
 
+func TestAPlaneIsSeenThroughFromBeneath(t *testing.T) {
+	plane := world.NewShape(world.Plane)
+	plane.Normal, plane.Offset = world.Vec3{0, 0, -1}, -5
+	floor := bodyOf(1, world.Vec3{}, plane)
+	floor.Motion = world.Static
+	picture := drawing(t, frontView(frameOf(cube(0, world.Vec3{}), floor)))
+	if !isAwake(pixelAt(picture, 0, 0)) || !differ(pixelAt(picture, 0, -8), pixelAt(drawing(t, frontView(nil)), 0, -8)) {
+		t.Error("want both the plane and the cube beyond it")
+	}
+}
+
+func TestAFlatHullHasNoLineAcrossItsFace(t *testing.T) {
+	square := world.NewShape(world.Hull)
+	square.Mesh = &world.Mesh{Vertices: []world.Vec3{{-3, -3}, {3, -3}, {3, 3}, {-3, 3}}}
+	picture := drawing(t, flatView(frameOf(bodyOf(0, world.Vec3{}, square))))
+	if center, face := pixelAt(picture, 0, 0), pixelAt(picture, 1, 0); !isAwake(face) || differ(center, face) {
+		t.Errorf("the centre is %v, and the face %v", center, face)
+	}
+}
+
 func TestHidingAndIsolating(t *testing.T) {
 	view := flatView(frameOf(cube(1, world.Vec3{-3, 0, 0}), cube(2, world.Vec3{3, 0, 0})))
 	view.Hidden = map[world.Ref]bool{world.BodyRef(1): true}

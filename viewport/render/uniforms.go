@@ -57,9 +57,9 @@ func newUniforms(lens *viewport.Lens, look look, settings *world.Settings) scene
 	}
 }
 
-// gridCell is a power of ten that gives some 2 to 20 cells across the picture.
+// gridCell is a power of ten that gives some 4 to 40 cells across the picture.
 func gridCell(camera viewport.Camera) float64 {
-	return math.Pow(10, math.Floor(math.Log10(camera.Distance/2.2)))
+	return math.Pow(10, math.Floor(math.Log10(camera.Distance/4)))
 }
 
 func (u *sceneUniforms) setShadow(sun *sunView, lens *viewport.Lens) {

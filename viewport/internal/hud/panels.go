@@ -62,6 +62,9 @@ func (c *Canvas) Legend(legend palette.Legend) {
 	}
 	if len(legend.Ticks) > 1 {
 		rows, widest = rows+2, max(widest, rampWidth)
+		for _, tick := range legend.Ticks { // an end's tick is not centred, and needs the most room
+			widest = max(widest, (1.5*c.width(tick)+4)*float64(len(legend.Ticks)-1))
+		}
 	}
 	if rows == 1 {
 		return

@@ -4,6 +4,7 @@ package mould
 
 import (
 	"math"
+	"slices"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
@@ -102,19 +103,19 @@ func Convex(surface geom.Surface, pivot world.Vec3) Mould {
 		n := surface.Normals
 		return min(n[t[0]].Dot(n[t[1]]), n[t[0]].Dot(n[t[2]])) > 0.99999
 	}
-	faceBeside := map[[2]world.Vec3]world.Vec3{}
+	facesBeside := map[[2]world.Vec3][]world.Vec3{} // a flat hull has two, back to back
 	for _, t := range surface.Triangles {
 		for i := range 3 {
 			if edge := [2]world.Vec3{surface.Vertices[t[i]], surface.Vertices[t[(i+1)%3]]}; flat(t) {
-				faceBeside[edge] = surface.Normals[t[0]]
+				facesBeside[edge] = append(facesBeside[edge], surface.Normals[t[0]])
 			}
 		}
 	}
 	for _, t := range surface.Triangles {
 		var lined [3]bool
 		for i := range 3 {
-			other := faceBeside[[2]world.Vec3{surface.Vertices[t[(i+2)%3]], surface.Vertices[t[(i+1)%3]]}]
-			lined[i] = flat(t) && other.Dot(surface.Normals[t[0]]) < sameFace
+			others := facesBeside[[2]world.Vec3{surface.Vertices[t[(i+2)%3]], surface.Vertices[t[(i+1)%3]]}]
+			lined[i] = flat(t) && !slices.ContainsFunc(others, func(other world.Vec3) bool { return other.Dot(surface.Normals[t[0]]) > sameFace })
 		}
 		m.addTriangle(surface.Vertices, t, pivot, lined, func(corner uint32) world.Vec3 { return surface.Normals[corner] })
 	}

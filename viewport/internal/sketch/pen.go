@@ -96,7 +96,7 @@ func (p pen) line(a, b world.Vec3) {
 
 func (p pen) arrow(a, b world.Vec3) {
 	from, to, reachesEnd, ok := p.clip(a, b)
-	if !ok {
+	if !ok || a == b {
 		return
 	}
 	length := float32(math.Hypot(float64(to.X-from.X), float64(to.Y-from.Y)))

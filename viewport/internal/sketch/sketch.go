@@ -187,6 +187,9 @@ func (s *Sketch) debugLines() {
 func (s *Sketch) trails() {
 	for _, trail := range s.view.Trails {
 		for i := 1; i < len(trail); i++ {
+			if trail[i-1] == trail[i] {
+				continue
+			}
 			recent := float64(i) / float64(len(trail)-1)
 			s.scene.colored(palette.Fade(palette.Velocity, 0.25+0.75*recent)).wide(1.2+1.3*recent).line(trail[i-1], trail[i])
 		}
