@@ -58,8 +58,9 @@ func (p *picker) marks() (best Hit, found bool) {
 			closest, best, found = math.Hypot(x-p.x, y-p.y), Hit{ref, -1, at}, true
 		}
 	}
+	drawn := p.Drawn(world.KindJoint)
 	for i := range p.Frame.Joints {
-		if ref := (world.Ref{Kind: world.KindJoint, ID: p.Frame.Joints[i].ID}); p.Draws(ref) {
+		if ref := (world.Ref{Kind: world.KindJoint, ID: p.Frame.Joints[i].ID}); drawn(ref) {
 			at, ok := JointAnchor(p.Frame, &p.Frame.Joints[i])
 			offer(ref, at, ok)
 		}
@@ -166,8 +167,9 @@ func (p *picker) cloths() {
 }
 
 func (p *picker) casts() {
+	drawn := p.Drawn(world.KindCast)
 	for i := range p.Frame.Casts {
-		if cast, ref := &p.Frame.Casts[i], (world.Ref{Kind: world.KindCast, ID: world.ID(i)}); p.Draws(ref) {
+		if cast, ref := &p.Frame.Casts[i], (world.Ref{Kind: world.KindCast, ID: world.ID(i)}); drawn(ref) {
 			p.offerSegment(ref, p.lens.Relative(cast.From), p.lens.Relative(CastEnd(cast)))
 		}
 	}

@@ -7,7 +7,6 @@ package viewport
 
 import (
 	"image"
-	"slices"
 
 	"github.com/physbed/physbed/world"
 )
@@ -55,11 +54,21 @@ func (v *View) Shows(ref world.Ref) bool {
 	return len(v.Isolated) == 0 || v.Isolated[ref] || ref.Kind == world.KindJoint || ref.Kind == world.KindCast
 }
 
-// Draws is like Shows, but a joint or a cast also needs its overlay, or to be
-// selected or highlighted.
-func (v *View) Draws(ref world.Ref) bool {
-	switchedOff := ref.Kind == world.KindJoint && !v.Overlays.Has(Joints) || ref.Kind == world.KindCast && !v.Overlays.Has(Casts)
-	return v.Shows(ref) && (!switchedOff || slices.Contains(v.Selection, ref) || slices.Contains(v.Highlighted, ref))
+// Drawn returns a test like Shows for joints or for casts, which also need their
+// overlay, or to be selected or highlighted.
+func (v *View) Drawn(kind world.Kind) func(world.Ref) bool {
+	if kind == world.KindJoint && v.Overlays.Has(Joints) || kind == world.KindCast && v.Overlays.Has(Casts) {
+		return v.Shows
+	}
+	chosen := map[world.Ref]bool{}
+	for _, refs := range [][]world.Ref{v.Selection, v.Highlighted} {
+		for _, ref := range refs {
+			if ref.Kind == kind {
+				chosen[ref] = v.Shows(ref)
+			}
+		}
+	}
+	return func(ref world.Ref) bool { return chosen[ref] }
 }
 
 // Ratio is PixelRatio with its default applied.

@@ -145,7 +145,7 @@ func BenchmarkRowDraw(b *testing.B) {
 func BenchmarkRowDrawScale(b *testing.B) {
 	views := []viewport.View{movingView(crowdOf(100_000)), movingView(crowdOf(10_000))}
 	b.Run("scale/draw", func(b *testing.B) {
-		compare(b, 9, playing(b, sharedRenderer(b), views[0]), playing(b, sharedRenderer(b), views[1]))
+		compare(b, 5, playing(b, sharedRenderer(b), views[0]), playing(b, sharedRenderer(b), views[1]))
 	})
 	b.Run("scale/draw-memory", func(b *testing.B) {
 		heap := func() float64 {

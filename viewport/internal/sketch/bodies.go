@@ -202,10 +202,10 @@ func (s *Sketch) contacts() {
 }
 
 func (s *Sketch) casts() {
-	drawn := 0
+	drawn, shown := 0, s.view.Drawn(world.KindCast)
 	for i := range s.frame.Casts {
 		ref := world.Ref{Kind: world.KindCast, ID: world.ID(i)}
-		if s.view.Draws(ref) {
+		if shown(ref) {
 			if drawn++; drawn <= maxCasts || s.emphasised[ref] {
 				s.cast(&s.frame.Casts[i], ref)
 			}
