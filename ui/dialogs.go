@@ -25,7 +25,10 @@ func (w *window) showDialog(title string, content fyne.CanvasObject, size fyne.S
 		dismiss.Text = "Cancel"
 	}
 	heading := widget.NewLabelWithStyle(harmless(title), fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
-	footer := container.NewHBox(append([]fyne.CanvasObject{layout.NewSpacer(), dismiss}, buttons...)...)
+	footer := container.NewHBox(layout.NewSpacer())
+	for _, b := range append([]fyne.CanvasObject{dismiss}, buttons...) {
+		footer.Add(container.NewGridWrap(fyne.NewSize(max(b.MinSize().Width+16, 84), b.MinSize().Height), b))
+	}
 	whole := container.New(layout.NewCustomPaddedLayout(4, 8, 10, 10), container.NewBorder(heading, footer, nil, nil, content))
 	popUp = widget.NewModalPopUp(whole, w.frame.Canvas())
 	size = size.Min(w.frame.Canvas().Size().SubtractWidthHeight(40, 40))

@@ -222,7 +222,7 @@ func (d *driver) moveTo(at fyne.Position) { d.t.Helper(); d.do("mousemove", int(
 
 func (d *driver) clickAt(at fyne.Position) {
 	d.t.Helper()
-	d.do("mousemove", int(at.X), int(at.Y), "click", 1)
+	d.do("mousemove", int(at.X), int(at.Y), "mousedown", 1, "mouseup", 1)
 }
 
 // click clicks what find finds.

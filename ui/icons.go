@@ -18,6 +18,7 @@ const (
 	iconBack     icon = "M13 8 H3.5 M7.5 4 L3.5 8 L7.5 12"
 	iconForward  icon = "M3 8 H12.5 M8.5 4 L12.5 8 L8.5 12"
 	iconCancel   icon = "M4.5 4.5 L11.5 11.5 M11.5 4.5 L4.5 11.5"
+	iconTick     icon = "M3.5 8.5 L6.5 11.5 L12.5 5"
 	iconUnticked icon = "M3.5 3.5 H12.5 V12.5 H3.5 Z"
 	iconTicked   icon = iconUnticked + " M5.6 8.2 L7.3 9.9 L10.5 6.1"
 	iconWarning  icon = "M8 2.5 L14 13 H2 Z M8 6.5 V9 M8 11 V11.1"

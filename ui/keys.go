@@ -32,11 +32,6 @@ func parseKey(key string) *desktop.CustomShortcut {
 	}
 }
 
-// menuShortcut makes a menu show a key as the list of controls spells it.
-func menuShortcut(key string) fyne.Shortcut {
-	return &desktop.CustomShortcut{KeyName: fyne.KeyName(key)}
-}
-
 func modifiers() fyne.KeyModifier {
 	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
 		return driver.CurrentKeyModifiers()
@@ -68,6 +63,10 @@ func (w *window) listenForKeys() {
 }
 
 func (w *window) typedKey(event *fyne.KeyEvent) {
+	if w.menu != nil {
+		w.menu.typedKey(event.Name)
+		return
+	}
 	if event.Name == fyne.KeyEscape && w.covered() {
 		w.dismissOverlay()
 		return
@@ -92,7 +91,9 @@ func (w *window) pressKey(pressed *desktop.CustomShortcut) {
 func (w *window) covered() bool { return w.frame.Canvas().Overlays().Top() != nil }
 
 func (w *window) dismissOverlay() {
-	if top := w.frame.Canvas().Overlays().Top(); top != nil {
+	if w.menu != nil {
+		w.menu.close()
+	} else if top := w.frame.Canvas().Overlays().Top(); top != nil {
 		top.Hide()
 	}
 }

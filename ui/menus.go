@@ -1,11 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/physbed/physbed/internal/command"
 )
@@ -24,9 +25,12 @@ func (w *window) drawToolbar(p *pen) {
 	}
 	divide := func() { p.fill(rest.takeLeft(13).inset(6, 9), colorFaint) }
 	menu := func(name, label string, drops bool) {
-		at := fyne.NewPos(rest.x, p.h)
-		add(button{label: label, drops: drops, tap: func() { w.showMenu(w.menuItems(name), p.sketch.absolute(at.X, at.Y)) }})
+		b := button{label: label, drops: drops}
+		bar := barMenu{box{rest.x, 0, b.width(), p.h}, name}
+		b.tap, w.barMenus = func() { w.showBarMenu(bar) }, append(w.barMenus, bar)
+		add(b)
 	}
+	w.barMenus = nil
 	for _, name := range menuNames {
 		menu(name, name, false)
 	}
@@ -99,14 +103,11 @@ func (w *window) menuItems(menu string) (items []*fyne.MenuItem) {
 func (w *window) menuItem(c *command.Command) *fyne.MenuItem {
 	item := &fyne.MenuItem{Label: c.Title, Checked: c.On(), Disabled: c.WhyNot() != "", Action: func() { w.run(c) }}
 	if c.Key != "" {
-		item.Shortcut = menuShortcut(c.Key)
+		item.Shortcut = &desktop.CustomShortcut{KeyName: fyne.KeyName(c.Key)} // only to be shown
 	}
+	if w.menuHints == nil {
+		w.menuHints = map[*fyne.MenuItem]string{}
+	}
+	w.menuHints[item] = cmp.Or(c.WhyNot(), c.Doc)
 	return item
-}
-
-// showMenu opens a menu at a position on the canvas.
-func (w *window) showMenu(items []*fyne.MenuItem, at fyne.Position) {
-	if len(items) > 0 {
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), w.frame.Canvas(), at)
-	}
 }

@@ -180,6 +180,7 @@ func (w *window) objectMenu(ref world.Ref) []*fyne.MenuItem {
 	for _, name := range []string{"camera.frame", "camera.follow", "select.hide", "select.isolate"} {
 		c := w.app.Commands.Find(name)
 		item := w.menuItem(c)
+		w.menuHints[item] = c.Doc
 		item.Disabled, item.Action = false, func() { w.app.Select(ref); w.run(c) }
 		own = append(own, item)
 	}

@@ -39,6 +39,7 @@ type picture struct {
 	drawing      bool
 	unpainted    int // drawings that the window has not shown; it stops asking when it is hidden
 	drawn        int // all drawings so far
+	painted      int // those that the window has shown
 	lastDrawn    time.Time
 	fullCost     time.Duration // of the last drawing that was no draft
 }
@@ -66,6 +67,7 @@ func (p *picture) Resize(size fyne.Size) {
 // paint is called while Fyne draws the window, with the picture's size in pixels.
 func (p *picture) paint(width, height int) image.Image {
 	p.hookMouse()
+	p.painted += min(p.unpainted, 1)
 	p.ratio, p.unpainted = float64(width)/float64(max(p.Size().Width, 1)), 0
 	p.window.app.SetPictureSize(image.Pt(width, height))
 	p.draw()

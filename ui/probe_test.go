@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 	"testing"
@@ -72,6 +73,7 @@ type question struct {
 	Point   world.Vec3 // in that body's space
 	Body    string     // whose place in the picture is wanted
 	Brief   bool       // leaves out the texts
+	Heap    bool
 }
 
 // screen is the answer.
@@ -86,7 +88,9 @@ type screen struct {
 	Camera   viewport.Camera
 	Position int
 	Playing  bool
-	Drawn    int // pictures so far
+	Drawn    int     // pictures shown so far
+	Drafts   bool    // whether moving pictures are drafts
+	HeapMB   float64 // in use after a collection, if it was asked for
 	// Settled says that the picture and the panels are up to date.
 	Settled bool
 	Typing  bool
@@ -105,10 +109,12 @@ func answerQuestions(w *window) {
 		if in.Decode(&q) != nil {
 			os.Exit(3) // the test has gone
 		}
-		var s screen
-		fyne.DoAndWait(glfw.PollEvents) // so that the answer follows all the input sent so far
-		fyne.DoAndWait(func() { s = w.answer(q) })
-		if err := out.Encode(s); err != nil {
+		answered := make(chan screen)
+		w.app.Post(func() {
+			glfw.PollEvents() // so that the answer follows all the input sent so far
+			w.app.Post(func() { answered <- w.answer(q) })
+		})
+		if err := out.Encode(<-answered); err != nil {
 			_ = out.Encode(screen{Error: err.Error()})
 		}
 	}
@@ -123,7 +129,14 @@ func (w *window) answer(q question) screen {
 		w.refreshSoon()
 	}
 	p := w.picture
-	s.Camera, s.Position, s.Playing, s.Drawn = w.app.Camera(), w.app.Position(), w.app.Playing(), p.drawn
+	s.Camera, s.Position, s.Playing, s.Drawn = w.app.Camera(), w.app.Position(), w.app.Playing(), p.painted
+	s.Drafts = p.fullCost > slowDraw
+	if q.Heap {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		s.HeapMB = float64(stats.HeapAlloc) / 1e6
+	}
 	s.Settled = w.pending == 0 && !p.stale && !p.drawing && p.unpainted == 0 && w.app.Position() == w.app.Cursor()
 	s.Typing = w.frame.Canvas().Focused() != nil
 	if q.Brief {

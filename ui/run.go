@@ -8,8 +8,8 @@ package ui
 import (
 	"context"
 	"os"
+	"runtime/debug"
 	"strings"
-	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -20,6 +20,9 @@ import (
 	"github.com/physbed/physbed/ui/internal/early"
 )
 
+// gcPercent keeps the process near the size of its history, which has few pointers and so is quick to collect.
+const gcPercent = 30
+
 func init() { early.Done() }
 
 // Run shows the window until the user closes it or ctx ends. With an empty name
@@ -29,35 +32,27 @@ func Run(ctx context.Context, name string, options source.Options) error {
 		return err
 	}
 	avoidLocaleErrors()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	about := fyne.AppMetadata{Name: "physbed", Version: version.String(), Migrations: map[string]bool{"fyneDo": true}}
 	fyneapp.SetMetadata(about)
 	toolkit := fyneapp.NewWithID("")
 	// An id given sooner would make Fyne keep a file of preferences. Its file dialog still wants one.
 	about.ID = "physbed"
 	fyneapp.SetMetadata(about)
-	state := app.New(app.Config{Post: post, Options: options, SettingsPath: app.SettingsPath()})
-	toolkit.Lifecycle().SetOnStarted(func() { started.Store(true) })
+	var loop mainLoop
+	state := app.New(app.Config{Post: loop.post, Options: options, SettingsPath: app.SettingsPath()})
 	w := newWindow(toolkit, state)
+	toolkit.Lifecycle().SetOnStarted(func() { loop.start(w.atRest) })
 	if name != "" {
 		state.Open(name)
 	}
-	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
+	defer context.AfterFunc(ctx, func() { loop.post(w.quit) })()
 	w.frame.ShowAndRun()
 	w.shutDown()
 	return w.closeError
 }
-
-// post queues a function for the main goroutine. Before its loop starts, Fyne
-// would run one from that goroutine at once, in the middle of its caller.
-func post(run func()) {
-	if started.Load() {
-		fyne.Do(run)
-	} else {
-		go fyne.Do(run)
-	}
-}
-
-var started atomic.Bool
 
 // avoidLocaleErrors names a language where the locale has none, since Fyne logs an error for each font otherwise.
 func avoidLocaleErrors() {

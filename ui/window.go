@@ -39,6 +39,10 @@ type window struct {
 	dock      *dock
 	grips     [3]*sketch
 
+	menu      *popUpMenu // nil unless one is open
+	menuHints map[*fyne.MenuItem]string
+	barMenus  []barMenu
+
 	hint       string
 	light      bool
 	pending    app.Change
@@ -236,6 +240,9 @@ func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 		w.app.Open(files[0].Path())
 	}
 }
+
+// atRest reports whether Fyne has nothing of its own to animate, such as a text box's cursor.
+func (w *window) atRest() bool { return !w.closed && !w.covered() && w.frame.Canvas().Focused() == nil }
 
 func (w *window) quit() { w.frame.Close() }
 

@@ -134,6 +134,11 @@ func TestTheLayoutThemeAndRecentFilesAreRemembered(t *testing.T) {
 	d.waitFor("Shift+F Follow the selection")
 	d.key("Escape")
 	d.waitFor("Colour by")
+	d.click("File")
+	d.waitFor("Open a file… Ctrl+O")
+	d.moveTo(fyne.NewPos(62, 16)) // the next menu takes over
+	d.moveTo(d.find("Colour by"))
+	d.click("Collision group")
 	d.key("ctrl+p")
 	d.typeText("light th\n")
 	d.until("a light window", func(screen) bool { return d.capture().RGBAAt(100, 500).R > 200 })

@@ -97,8 +97,10 @@ func (in *Inspection) TurnPage(line Line, by int) {
 
 // Lines returns what to show of an object, and false when the frame lacks it.
 func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time) ([]Line, bool) {
+	in.ownersIn = nil // don't keep an old frame alive
 	root, ok := frame.Properties(object)
 	if !ok {
+		in.frame, in.previous = nil, nil
 		return nil, false
 	}
 	in.lines = nil

@@ -1,0 +1,206 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/physbed/physbed/internal/source"
+	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/replay"
+	"github.com/physbed/physbed/viewport"
+	"github.com/physbed/physbed/viewport/render"
+	"github.com/physbed/physbed/world"
+)
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func report(b *testing.B, row string, value float64, unit string) {
+	b.Run(row, func(b *testing.B) { b.ReportMetric(value, unit) })
+}
+
+func (d *driver) procFile(name string) string {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", d.process.Process.Pid, name))
+	d.must(err)
+	return string(text)
+}
+
+// memoryMB reads VmRSS, the memory in use, or VmHWM, the most that there has been.
+func (d *driver) memoryMB(key string) float64 {
+	_, rest, _ := strings.Cut(d.procFile("status"), key+":")
+	kilobytes, err := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+	d.must(err)
+	return kilobytes * 1024 / 1e6
+}
+
+// cpuTime adds up the threads' times, which the scheduler keeps in nanoseconds.
+func (d *driver) cpuTime() (total time.Duration) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", d.process.Process.Pid))
+	d.must(err)
+	for _, thread := range threads {
+		var ran time.Duration
+		if text, err := os.ReadFile(thread); err == nil {
+			_, _ = fmt.Sscan(string(text), &ran) // a thread may have just ended
+		}
+		total += ran
+	}
+	if total > 0 {
+		return total
+	}
+	_, stat, _ := strings.Cut(d.procFile("stat"), ") ")
+	for _, field := range strings.Fields(stat)[11:13] {
+		ticks, err := strconv.Atoi(field)
+		d.must(err)
+		total += time.Duration(ticks) * 10 * time.Millisecond
+	}
+	return total
+}
+
+// frameInterval is the mean time between pictures that reach the screen.
+func (d *driver) frameInterval(over time.Duration) float64 {
+	before, began := d.ask(question{Brief: true}).Drawn, time.Now()
+	time.Sleep(over)
+	return milliseconds(time.Since(began)) / float64(max(d.ask(question{Brief: true}).Drawn-before, 1))
+}
+
+func BenchmarkRowWindow(b *testing.B) {
+	game := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", "10000")
+	name := fmt.Sprint("pid:", game.Pid())
+	d := startWindow(b, name)
+	d.call("select.body", "5000")
+	d.until("the window to warm up", func(s screen) bool { return s.Drawn > 20 })
+	ours := d.frameInterval(5 * time.Second)
+	s, peak := d.look(), d.memoryMB("VmHWM")
+	d.quit()
+
+	// The renderer alone draws frames that were read beforehand, as the window drew them, while the game goes on.
+	live, err := source.Open(b.Context(), name, source.Options{})
+	d.must(err)
+	defer live.Close()
+	var frames []*world.Frame
+	d.must(source.Each(b.Context(), live, source.Span{To: world.Some(4)}, func(_ int, frame *world.Frame) error {
+		frames = append(frames, frame)
+		return nil
+	}))
+	renderer, err := render.New(nil)
+	d.must(err)
+	defer renderer.Close()
+	view := viewport.NewView(frames[0], image.Pt(int(s.Picture[2]), int(s.Picture[3])))
+	view.Camera, view.Selection, view.Draft = s.Camera, []world.Ref{world.BodyRef(5000)}, s.Drafts
+	var picture *image.RGBA
+	draw := func(over time.Duration) float64 {
+		began, count := time.Now(), 0
+		for ; time.Since(began) < over; count++ {
+			view.Frame = frames[count%len(frames)]
+			picture, err = renderer.Draw(view, picture)
+			d.must(err)
+		}
+		return milliseconds(time.Since(began)) / float64(count)
+	}
+	draw(time.Second)
+	baseline := draw(3 * time.Second)
+	b.Run("window", func(b *testing.B) {
+		b.ReportMetric(ours, "ours-ms")
+		b.ReportMetric(baseline, "baseline-ms")
+	})
+	report(b, "info/window-memory-10000", peak, "ours-MB")
+}
+
+func BenchmarkRowWindowStartAndIdle(b *testing.B) {
+	d, scene := newDriver(b), writeScene(b, slide())
+	var starts []float64
+	for range 3 {
+		d.quit()
+		began := time.Now()
+		d.start(scene)
+		d.until("a picture", func(s screen) bool { return s.Drawn > 0 })
+		starts = append(starts, milliseconds(time.Since(began)))
+	}
+	report(b, "info/window-start", median(starts), "ours-ms")
+	d.call("select.body", "crate")
+	d.screenshot()
+	time.Sleep(time.Second)
+	const seconds = 6
+	before := d.cpuTime()
+	time.Sleep(seconds * time.Second)
+	report(b, "info/window-idle-cpu-per-second", milliseconds(d.cpuTime()-before)/seconds, "ours-ms")
+}
+
+// hugeLevel saves 100,000 named crates on a terrain of 5,000,000 triangles.
+func hugeLevel(b *testing.B) string {
+	const side, bodies = 1583, 100_000
+	heights := make([]float64, side*side)
+	for i := range heights {
+		heights[i] = float64(float32(math.Sin(float64(i%side)/30)+math.Cos(float64(i/side)/40)) - 3)
+	}
+	mesh, err := world.NewHeightfield(world.Grid{Columns: side, Rows: side}, heights)
+	if err != nil {
+		b.Fatal(err)
+	}
+	terrain, crate := world.NewShape(world.Heightfield), world.NewShape(world.Box)
+	terrain.Mesh, crate.HalfExtents = mesh, world.Vec3{0.5, 0.5, 0.5}
+	frame := world.NewFrame()
+	frame.Bodies = []world.Body{{Pose: world.At(world.Vec3{}), BodyDef: &world.BodyDef{Name: "terrain", Motion: world.Static, Shapes: []world.Shape{terrain}}}}
+	for i := 1; i < bodies; i++ {
+		def := &world.BodyDef{Name: fmt.Sprint("crate ", i), Mass: world.Some(10.0), Shapes: []world.Shape{crate}}
+		frame.Bodies = append(frame.Bodies, world.Body{ID: world.ID(i), Pose: world.At(world.Vec3{float64(i%316*3 - 474), 0, float64(i/316*3 - 474)}), BodyDef: def})
+	}
+	path := filepath.Join(b.TempDir(), "huge.physrec")
+	if err := replay.Save(b.Context(), path, &world.Clip{Frames: []*world.Frame{frame}}, nil); err != nil {
+		b.Fatal(err)
+	}
+	return path
+}
+
+// BenchmarkRowWindowAtScale times from the end of a real click or key until the panels hold the answer.
+func BenchmarkRowWindowAtScale(b *testing.B) {
+	d := startWindow(b, hugeLevel(b))
+	settle := func() { d.until("a picture", func(s screen) bool { return s.Drawn > 0 && s.Settled }) }
+	timeUntil := func(text string) float64 {
+		began := time.Now()
+		for !strings.Contains(d.look().String(), text) {
+			if time.Sleep(2 * time.Millisecond); time.Since(began) > patience {
+				b.Fatalf("%q never showed", text)
+			}
+		}
+		return milliseconds(time.Since(began))
+	}
+	settle()
+	var selects, searches, picks []float64
+	for i := range 3 {
+		at := d.find(fmt.Sprint("crate ", i+1))
+		d.do("mousemove", int(at.X), int(at.Y), "mousedown", 1, "mouseup", 1)
+		selects = append(selects, timeUntil(fmt.Sprintf("id %d ", i+1)))
+	}
+	d.key("ctrl+f")
+	d.typeText("crate 777")
+	for i := range 3 {
+		d.do("key", "--delay", 0, i+1)
+		searches = append(searches, timeUntil(fmt.Sprintf("crate 777%d ", i+1)+fmt.Sprintf("crate %d777%d ", 1, i+1)))
+		d.key("BackSpace")
+		d.waitFor("crate 777 crate 1777")
+	}
+	d.key("Escape")
+	d.call("select.body", "50000")
+	d.call("camera.frame")
+	for range 3 {
+		d.call("select.none")
+		d.waitFor("Nothing is selected")
+		at := d.findBody("50000")
+		d.do("mousemove", int(at.X), int(at.Y), "sleep", 0.4, "mousedown", 1, "mouseup", 1)
+		picks = append(picks, timeUntil("id 50000 "))
+	}
+	report(b, "info/window-100000/select-and-inspect", median(selects), "ours-ms")
+	report(b, "info/window-100000/search", median(searches), "ours-ms")
+	report(b, "info/window-100000/pick", median(picks), "ours-ms")
+	report(b, "info/window-100000/memory", d.memoryMB("VmHWM"), "ours-MB")
+}
