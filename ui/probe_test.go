@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/physbed/physbed/internal/atomicfile"
 	"github.com/physbed/physbed/internal/cli"
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/viewport"
@@ -24,6 +25,9 @@ import (
 // The test binary is also physbed, so that only one program has to be linked.
 // Run that way, it answers a driver's questions on two extra pipes.
 const roleVariable = "PHYSBED_TEST_ROLE"
+
+// profileVariable names a file for a profile of the window.
+const profileVariable = "PHYSBED_TEST_PROFILE"
 
 func TestMain(m *testing.M) {
 	switch os.Getenv(roleVariable) {
@@ -35,7 +39,7 @@ func TestMain(m *testing.M) {
 			go answerQuestions(w)
 		})
 	}
-	if path := os.Getenv("PHYSBED_TEST_PROFILE"); path != "" {
+	if path := os.Getenv(profileVariable); path != "" {
 		if file, err := os.Create(path); err == nil && pprof.StartCPUProfile(file) == nil {
 			cli.Main(Run)
 			pprof.StopCPUProfile()
@@ -135,6 +139,9 @@ func (w *window) answer(q question) screen {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
+		if path := os.Getenv(profileVariable); path != "" {
+			_ = atomicfile.Write(path+".heap", pprof.WriteHeapProfile)
+		}
 		s.HeapMB = float64(stats.HeapAlloc) / 1e6
 	}
 	s.Settled = w.pending == 0 && !p.stale && !p.drawing && p.unpainted == 0 && w.app.Position() == w.app.Cursor()

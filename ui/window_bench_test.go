@@ -53,15 +53,6 @@ func (d *driver) cpuTime() (total time.Duration) {
 		}
 		total += ran
 	}
-	if total > 0 {
-		return total
-	}
-	_, stat, _ := strings.Cut(d.procFile("stat"), ") ")
-	for _, field := range strings.Fields(stat)[11:13] {
-		ticks, err := strconv.Atoi(field)
-		d.must(err)
-		total += time.Duration(ticks) * 10 * time.Millisecond
-	}
 	return total
 }
 
@@ -79,7 +70,8 @@ func BenchmarkRowWindow(b *testing.B) {
 	d.call("select.body", "5000")
 	d.until("the window to warm up", func(s screen) bool { return s.Drawn > 20 })
 	ours := d.frameInterval(5 * time.Second)
-	s, peak := d.look(), d.memoryMB("VmHWM")
+	peak, s := d.memoryMB("VmHWM"), d.ask(question{Heap: true})
+	b.Logf("%.0f MB of heap; drafts: %v", s.HeapMB, s.Drafts)
 	d.quit()
 
 	// The renderer alone draws frames that were read beforehand, as the window drew them, while the game goes on.

@@ -69,6 +69,25 @@ func TestAPassingFrameGivesUpItsPlaceUnlessItIsPinned(t *testing.T) {
 	}
 }
 
+func TestAHeavyWorldIsShownWholeButKeptLightenedAndThinned(t *testing.T) {
+	h, game := newHarness(t, ""), make(feed)
+	h.Settings.HistoryMB = 1
+	h.Show(game)
+	for i := range 50 {
+		frame := falling(i, 100)
+		frame.Contacts = []world.Contact{{A: 1, B: 2}}
+		game <- frame
+	}
+	h.shows(49)
+	oldest, err := h.Session().Frame(0)
+	if _, end := h.Session().Range(); err != nil || end >= 50 || len(h.Frame().Contacts) != 1 || oldest.Contacts != nil || len(oldest.Notes) != 1 {
+		t.Errorf("%d frames are kept, the oldest with the notes %q: %v", end, oldest.Notes, err)
+	}
+	if !strings.Contains(h.StatusLine(), "history keeps") {
+		t.Errorf("the status is %q", h.StatusLine())
+	}
+}
+
 func (h *harness) saved(path string) *replay.Reader {
 	h.t.Helper()
 	h.until("the file", func() bool { return strings.Contains(h.Notice().Text, path) })

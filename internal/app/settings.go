@@ -58,7 +58,7 @@ func SettingsPath() string {
 
 // loadSettings falls back to defaults for whatever is missing or damaged.
 func loadSettings(path string) Settings {
-	s := Settings{Theme: "dark", Layout: DefaultLayout(), HistoryMB: 160}
+	s := Settings{Theme: "dark", Layout: DefaultLayout(), HistoryMB: 256}
 	if text, err := os.ReadFile(path); err == nil {
 		_ = json.Unmarshal(text, &s) // what could be read is kept
 	}

@@ -121,6 +121,9 @@ type excerpt struct {
 	session *Session
 	held    *held // of a live session
 	end     int
+	// The frame on show is whole, even where the history has lightened it.
+	shown   *world.Frame
+	shownAt int
 }
 
 func (e excerpt) Info() world.Info { return e.session.Source.Info() }
@@ -128,6 +131,9 @@ func (e excerpt) Close() error     { return nil }
 func (e excerpt) Len() int         { return e.end }
 
 func (e excerpt) Frame(position int) (*world.Frame, error) {
+	if position == e.shownAt {
+		return e.shown, nil
+	}
 	if e.held == nil {
 		return e.session.Frame(position)
 	}
@@ -142,12 +148,15 @@ func (e excerpt) Frame(position int) (*world.Frame, error) {
 // frame, that opens on this view. There must be a frame.
 func (a *App) NewShare() Share {
 	const nearMeters = 2
-	share := Share{Format: &Formats[0], View: a.View(), frames: excerpt{session: a.session}}
+	share := Share{Format: &Formats[0], View: a.View(), frames: excerpt{session: a.session, shown: a.frame, shownAt: a.position}}
 	share.SecondsPerFrame = a.session.SecondsPerFrame()
 	if share.First, share.End = a.session.Range(); a.session.Live() {
 		a.session.history.pin(a.position, a.frame)
 		share.frames.held = a.session.history.snapshot()
 		share.First, share.End = share.frames.held.span()
+	}
+	if a.position < share.First { // the history has let go of all but the frame on show
+		share.First, share.End = a.position, a.position+1
 	}
 	share.frames.end = share.End
 	length := max(1, int(savedSeconds/share.SecondsPerFrame))
@@ -155,7 +164,7 @@ func (a *App) NewShare() Share {
 	share.From = max(share.First, share.To-length)
 	if a.loopFrom.Known || a.loopTo.Known {
 		first, last, _ := a.Loop()
-		share.From, share.To = max(first, share.First), min(last+1, share.End)
+		share.From, share.To = max(share.First, min(first, share.End-1)), max(share.First+1, min(last+1, share.End))
 	}
 	camera := a.picture.camera.World()
 	share.Radius, share.Repro = nearMeters/a.frame.Settings.MetersPerUnit, a.session.Source.Info().Repro
@@ -263,6 +272,10 @@ func (a *App) Save(share Share, draft *Draft, path string) {
 // RecentShare proposes a recording of the last so many seconds. There must be a frame.
 func (a *App) RecentShare(seconds float64) Share {
 	share := a.NewShare()
+	if share.frames.held != nil {
+		share.First, share.End = share.frames.held.span()
+		share.frames.end = share.End
+	}
 	first, _ := a.session.LastSeconds(seconds)
 	share.From, share.To = max(share.First, min(first, share.End-1)), share.End
 	return share
