@@ -164,6 +164,22 @@ func (h *Hub) Commands() []wire.Command {
 // Watched reports whether there is a viewer.
 func (h *Hub) Watched() bool { return h.watched.Load() }
 
+// Wants reports whether any viewer has room for a frame. If none has, they have all missed one.
+func (h *Hub) Wants() bool {
+	if !h.Watched() {
+		return false
+	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if slices.ContainsFunc(h.viewers, func(v *viewer) bool { return !v.full() }) {
+		return true
+	}
+	for _, v := range h.viewers {
+		v.missed = true
+	}
+	return false
+}
+
 // Send queues a frame, and never waits. A viewer that is too far behind misses it, and is told of the gap.
 func (h *Hub) Send(frame *world.Frame) {
 	size := weight(frame)

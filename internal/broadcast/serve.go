@@ -30,8 +30,12 @@ func Serve(ctx context.Context, listener Listener, from world.Source, playback P
 }
 
 func (p Playback) relay(ctx context.Context, hub *Hub, from world.Live) error {
-	// Input that has an end can wait for its viewers. A game can't.
+	// A simulation, and input that has an end, can wait for its viewers. A game can't.
 	clock, keepUp := pacer{speed: p.Speed}, !from.Info().Endless
+	if simulation, ok := from.(interface{ SetSpeed(float64) }); ok {
+		simulation.SetSpeed(p.Speed)
+		clock.speed, keepUp = 0, true
+	}
 	for {
 		if err := hub.Wait(ctx, keepUp); err != nil {
 			return err

@@ -65,6 +65,9 @@ func (run *invocation) record(ctx context.Context, from world.Source, span sourc
 	if err != nil {
 		return 0, err
 	}
+	if simulation, ok := from.(interface{ SetSpeed(float64) }); ok && !span.To.Known {
+		simulation.SetSpeed(1) // or it would fill the disk as fast as it can step
+	}
 	bar, start := run.progress("Recording"), time.Now()
 	defer bar.clear()
 	total, _ := span.Count(from)

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -67,6 +68,9 @@ func (f *Flattener) Meshes() map[uint32]*world.Mesh {
 func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
 	if len(frame.Bodies) > world.MaxBodies {
 		return nil, fmt.Errorf("a frame of %d bodies is over the limit of %d", len(frame.Bodies), world.MaxBodies)
+	}
+	if frame.Settings == nil {
+		return nil, errors.New("a frame has no settings")
 	}
 	if key {
 		f.beginKeyFrame()
@@ -195,7 +199,9 @@ func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
 	}
 	f.cloths.beginFrame()
 	for _, cloth := range frame.Cloths {
-		f.fail(cloth.Validate())
+		if cloth.ClothDef != nil {
+			f.fail(cloth.Validate())
+		}
 		rest.cloths = append(rest.cloths, clothState{cloth, f.cloths.next(f, cloth.ClothDef)})
 	}
 }
@@ -258,6 +264,10 @@ func (n *numbering[T]) beginFrame() {
 }
 
 func (n *numbering[T]) next(f *Flattener, definition *T) uint32 {
+	if definition == nil {
+		f.fail(fmt.Errorf("an object has no %T", definition))
+		return 0
+	}
 	number, ok := n.inLastFrame(definition)
 	if !ok {
 		payload := encode(&f.coder, definition, n.fields)

@@ -3,6 +3,7 @@ package prop
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"sort"
 )
@@ -138,8 +139,12 @@ func (m Mask) Append(dst, data []byte) []byte {
 	dst = append(dst, data...)
 	for rest := dst[start:]; len(rest) > 0; {
 		n := min(len(m), len(rest))
-		for i, bits := range m[:n] {
-			rest[i] &= bits
+		i := 0
+		for le := binary.LittleEndian; i+8 <= n; i += 8 {
+			le.PutUint64(rest[i:], le.Uint64(rest[i:])&le.Uint64(m[i:]))
+		}
+		for ; i < n; i++ {
+			rest[i] &= m[i]
 		}
 		rest = rest[n:]
 	}
