@@ -44,7 +44,7 @@ func TestTheGoldenFileOfVersion1StillOpensBitForBit(t *testing.T) {
 		frames = append(frames, frame)
 		return nil
 	}))
-	if got := fingerprint(frames); got != "GOLDEN" {
+	if got := fingerprint(frames); got != "fa29a66455282bb6d5149830" {
 		t.Errorf("the frames' fingerprint is %s", got)
 	}
 	first, last, info := frames[0], frames[len(frames)-1], reader.Info()
