@@ -100,7 +100,7 @@ func TestASnoopAllocatesNothingForEachBody(t *testing.T) {
 
 func BenchmarkRowSnoop(b *testing.B) {
 	c := startCrowd(b, 10_000)
-	times := alternate(15, 20, func() { c.snoop() }, c.rawRead())
+	times := alternate(21, 8, func() { c.snoop() }, c.rawRead())
 	b.Run("snoop-floor", func(b *testing.B) { report(b, times[0], times[1], "ms") })
 	b.Run("info/snoop-ms-per-10MB", func(b *testing.B) { b.ReportMetric(times[0]*10e6/float64(c.frame.Cost.Bytes), "ours-ms") })
 	b.Run("snoop-gdb", func(b *testing.B) {

@@ -47,8 +47,10 @@ func OpenCore(dump io.ReaderAt, size int64, exe, beside string) (*Core, error) {
 	c := &Core{dump: dump}
 	var notes coreNotes
 	var needed uint64
+	unclaimed := uint64(size) // segments that share their bytes would make a small file endless
 	for _, p := range programs {
-		there := min(p.Filesz, uint64(size)-min(p.Off, uint64(size)))
+		there := min(p.Filesz, uint64(size)-min(p.Off, uint64(size)), unclaimed)
+		unclaimed -= there
 		needed = max(needed, p.Off+p.Filesz)
 		switch {
 		case elf.ProgType(p.Type) == elf.PT_NOTE:

@@ -43,6 +43,9 @@ func Scan(ctx context.Context, space Space, visit func(address uint64, words []u
 					break
 				}
 				visit(at, words[:len(ranges[0].Data)/8])
+				if s.end-at <= uint64(len(buffer)) {
+					break // the next address may be past the largest
+				}
 			}
 		}
 	}
