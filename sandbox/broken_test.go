@@ -1,6 +1,10 @@
 package sandbox
 
 import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -61,6 +65,46 @@ func TestABodyThatBlowsUpIsTakenOutAndTheRestGoOn(t *testing.T) {
 	frame := run(sim, 120)
 	wantNote(t, sim, "blew up", "rocket")
 	near(t, "the crate's height", frame.Body(2).Position[1], 0.5, 0.01)
+}
+
+func TestAKinematicPlaneStillHoldsThingsUp(t *testing.T) {
+	sim := forkScene(t, "", `{"id": 1, "motion": "kinematic", "shapes": [{"type": "plane", "normal": [0, 1, 0], "offset": 0}]}, `+crate, "")
+	near(t, "the crate's height", run(sim, 30).Body(2).Position[1], 0.5, 0.01)
+}
+
+// Extreme but legal numbers must never crash or hang Bullet, nor disturb a body far away.
+func TestNoMixOfExtremeValuesUpsetsABystander(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	hole := regexp.MustCompile(`[#@$]`)
+	fill := func(mark string) string {
+		switch {
+		case mark == "@":
+			return pick("box", "sphere", "capsule", "cylinder", "cone")
+		case mark == "$":
+			return pick("fixed", "ball", "hinge", "slider", "distance", "cone", "generic")
+		case random.IntN(12) > 0:
+			return pick("1", "0.5", "0.2")
+		}
+		return pick("0", "-1", "1e-30", "1e-7", "1e5", "3e7", "1e19", "1e300", `"NaN"`, `"Infinity"`)
+	}
+	const body = `{"id": %d, "mass": #, "inertia": [#,#,#], "position": [#,#,#], "linearVelocity": [#,0,0], "angularVelocity": [0,#,0], "ccd": true, "linearDamping": #,
+		"shapes": [{"type": "@", "radius": #, "halfHeight": #, "halfExtents": [#,#,#], "scale": [#,1,1], "margin": #, "friction": #, "restitution": #}%s]}, `
+	const axis = `{"limits": [#,#], "stiffness": #, "motorSpeed": #}`
+	ties := `"joints": [{"id": 1, "type": "$", "a": 2, "b": 3, "frameA": {"position": [#,#,#]}, "frameB": {}, "limits": [#,#], "motorSpeed": #, "collideConnected": true,
+		"axes": [` + strings.Repeat(axis+",", 5) + axis + `]}],
+		"cloths": [{"id": 9, "points": [[#,#,0], [#,0,#], [0,#,#]], "triangles": [[0,1,2]], "masses": [#,#,#], "stiffness": #, "margin": #, "anchors": [{"point": 0, "body": 2}]}]`
+	bodies := fmt.Sprintf(body, 2, "") + fmt.Sprintf(body, 3, `, {"type": "hull", "mesh": "square", "scale": [#,#,#], "margin": #}`) +
+		`{"id": 4, "motion": "static", "shapes": [{"type": "mesh", "mesh": "sheet", "scale": [#,#,#]}, {"type": "plane", "normal": [0,#,0], "offset": #}]},
+		{"id": 5, "mass": 1, "position": [0, 0, 99], "shapes": [{"type": "sphere", "radius": 1, "mask": 0}]}`
+	for range 150 {
+		scene, rest := hole.ReplaceAllStringFunc(bodies, fill), hole.ReplaceAllStringFunc(ties, fill)
+		sim := forkScene(t, "", scene, rest)
+		if speed := run(sim, 12).Body(5).LinearVelocity[1]; !(math.Abs(speed+12*gravity*dt) < 1e-4) {
+			t.Fatalf("the bystander falls at %g in\n%s\n%s", speed, scene, rest)
+		}
+		sim.Close()
+	}
 }
 
 func FuzzFork(f *testing.F) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -108,8 +109,18 @@ func (s *Sim) tiedDown(group []world.ID) bool {
 }
 
 func (s *Sim) describePose(pose world.Pose) string {
-	p, q := pose.Position, pose.Rotation
-	return fmt.Sprintf("%.5g, %.5g, %.5g %s, turned %.3f, %.3f, %.3f, %.3f", p[0], p[1], p[2], s.frame.Settings.LengthUnit(), q.V[0], q.V[1], q.V[2], q.W)
+	rounded := func(v world.Vec3) string {
+		for i := range v {
+			v[i] = math.Round(v[i]*1000)/1000 + 0 // adding zero drops the sign of a negative zero
+		}
+		return fmt.Sprintf("%g, %g, %g", v[0], v[1], v[2])
+	}
+	text := rounded(pose.Position) + " " + s.frame.Settings.LengthUnit()
+	if q := pose.Rotation; q.V.Len() > 0.005 {
+		degrees := math.Remainder(mgl64.RadToDeg(2*math.Atan2(q.V.Len(), q.W)), 360)
+		text += fmt.Sprintf(", turned %.0f° about %s", degrees, rounded(q.V.Normalize()))
+	}
+	return text
 }
 
 // Pin makes a body static where it is, or a static one dynamic.

@@ -76,7 +76,8 @@ func (s *Sim) Step() *world.Frame {
 	if s.hand != nil {
 		s.engine.Hold(s.hand.body, s.hand.point, s.hand.target)
 	}
-	frame := s.engine.Step()
+	s.engine.Step()
+	frame := s.engine.Read()
 	frame.Gap, s.jumped = s.jumped, false
 	if s.probe != nil && frame.Time.Value > s.probe.until {
 		s.probe = nil

@@ -25,6 +25,8 @@ const (
 	callCost = 500
 )
 
+var overLimit = fmt.Sprintf("it passed the limit of %d steps; look for a loop that never ends", maxSteps)
+
 // Host is what a script works on. Its methods are called on the script's goroutine.
 type Host interface {
 	// Commands is only read.
@@ -47,7 +49,7 @@ func NewSession(host Host, print func(line string)) *Session {
 	s := &Session{host: host, print: print}
 	s.globals = s.commandModules()
 	s.globals["math"] = math.Module
-	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.bodies, "joints": s.joints, "help": s.help} {
+	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.bodies, "joints": s.joints, "help": s.help, "range": chargedRange} {
 		s.globals[name] = starlark.NewBuiltin(name, builtin)
 	}
 	return s
@@ -70,9 +72,7 @@ func (s *Session) Run(ctx context.Context, name, text string) error {
 		Load: func(*starlark.Thread, string) (starlark.StringDict, error) {
 			return nil, errors.New("scripts can't read files")
 		},
-		OnMaxSteps: func(thread *starlark.Thread) {
-			thread.Cancel(fmt.Sprintf("it passed the limit of %d steps; look for a loop that never ends", maxSteps))
-		},
+		OnMaxSteps: func(thread *starlark.Thread) { thread.Cancel(overLimit) },
 	}
 	thread.SetMaxExecutionSteps(maxSteps)
 	defer context.AfterFunc(ctx, func() { thread.Cancel("it was stopped") })()
@@ -93,6 +93,18 @@ func (s *Session) execute(thread *starlark.Thread, file *syntax.File) error {
 		}
 	}
 	return starlark.ExecREPLChunk(file, thread, s.globals)
+}
+
+// chargedRange counts a range's length as steps, since a built-in such as max would walk it for free.
+func chargedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	numbers, err := starlark.Call(thread, starlark.Universe["range"], args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	if thread.Steps += min(uint64(starlark.Len(numbers)), maxSteps); thread.Steps >= maxSteps {
+		return nil, errors.New(overLimit)
+	}
+	return numbers, nil
 }
 
 // placed starts an error with the script's line.

@@ -62,6 +62,7 @@ func TestAWrongScriptSaysWhereAndWhy(t *testing.T) {
 		`call("file.save")`:                   "closed to scripts",
 		"while True:\n  pass":                 "it passed the limit",
 		"while True:\n  sandbox.step(0)":      "it passed the limit",
+		"max(range(1 << 60))":                 "it passed the limit",
 		"def f():\n  f()\nf()":                "called recursively",
 		strings.Repeat("#", MaxBytes) + "\n ": "at most",
 	} {

@@ -1,11 +1,11 @@
 // A plain Bullet game. For each number on standard input it takes that many
-// steps, then prints the milliseconds they took and every body's position.
+// steps, then prints the processor time they took, in milliseconds, and every body's position.
 // With an argument, its scene is that many boxes that never sleep.
 #include <btBulletDynamicsCommon.h>
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 static btDiscreteDynamicsWorld* world;
 
@@ -91,9 +91,9 @@ int main(int argc, char** argv) {
   if (argc > 1) addBoxes(std::atoi(argv[1])); else addScene();
 
   for (int steps; std::scanf("%d", &steps) == 1;) {
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     while (steps-- > 0) world->stepSimulation(1.f / 60, 0);
-    std::printf("%f", std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    std::printf("%f", 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC);
     for (int i = 0; i < world->getNumCollisionObjects(); i++) {
       const btVector3& p = world->getCollisionObjectArray()[i]->getWorldTransform().getOrigin();
       std::printf(" %a %a %a", double(p.x()), double(p.y()), double(p.z()));

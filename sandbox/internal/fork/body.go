@@ -24,6 +24,7 @@ func (w *World) addBody(body *world.Body) placed {
 	}
 	def := w.dynamics(body)
 	place := placed{number: int64(len(w.ids)), offset: w.offsetOf(body, def.Motion), moves: def.Motion != bullet.Static}
+	place.converts = w.space.converts() || place.offset != world.At(world.Vec3{})
 	def.Sensor = len(body.Shapes) > 0 && !slices.ContainsFunc(body.Shapes, func(s world.Shape) bool { return !s.Sensor })
 	children, thinnest := w.children(body, place, def)
 	if len(children) == 0 && len(body.Shapes) > 0 && def.Motion == bullet.Dynamic {
@@ -32,8 +33,8 @@ func (w *World) addBody(body *world.Body) placed {
 	}
 	def.Compound = len(children) > 1 || len(children) == 1 && !isIdentity(children[0].Pose)
 	if body.CCD && def.Motion == bullet.Dynamic {
-		def.CCDThreshold = w.reader.rawLength(body.Raw, "m_ccdMotionThreshold", thinnest)
-		def.CCDRadius = w.reader.rawLength(body.Raw, "m_ccdSweptSphereRadius", 0.8*thinnest)
+		def.CCDThreshold = w.raw.length(body.Raw, "m_ccdMotionThreshold", thinnest)
+		def.CCDRadius = w.raw.length(body.Raw, "m_ccdSweptSphereRadius", 0.8*thinnest)
 		if def.Compound {
 			w.notes.add("Its CCD is lost, since Bullet has it only for one shape around the centre of mass", body.Label())
 		}
@@ -73,8 +74,6 @@ func (w *World) brokenMass(body *world.Body) string {
 		return "its centre of mass is NaN or far away"
 	case !modest(body.Gravity.Value.Mul(meters), body.LinearFactor.Value, body.AngularFactor.Value):
 		return "its own gravity or its factors are NaN or extreme"
-	case slices.ContainsFunc(body.Shapes, func(s world.Shape) bool { return s.Type == world.Plane }):
-		return "an endless plane can't be dynamic"
 	}
 	return ""
 }
@@ -82,6 +81,11 @@ func (w *World) brokenMass(body *world.Body) string {
 func (w *World) dynamics(body *world.Body) bullet.Body {
 	switch {
 	case body.Motion == world.Static:
+		return bullet.Body{Motion: bullet.Static}
+	case slices.ContainsFunc(body.Shapes, func(s world.Shape) bool { return s.Type == world.Plane }):
+		if body.Motion == world.Dynamic || body.LinearVelocity.Len()+body.AngularVelocity.Len() > 0 {
+			w.notes.add("Frozen, since Bullet can't move an endless plane", body.Label())
+		}
 		return bullet.Body{Motion: bullet.Static}
 	case body.Motion == world.Kinematic || body.Mass.Value > heaviest:
 		if body.LinearVelocity.Len()+body.AngularVelocity.Len() > 0 {
@@ -137,7 +141,7 @@ func (w *World) stateOf(body *world.Body, place placed) bullet.State {
 		return state
 	}
 	state.Linear, state.Angular = body.LinearVelocity.Mul(w.space.meters), body.AngularVelocity
-	state.RestTime = clamp(w.reader.rawNumber(body.Raw, "m_deactivationTime"), 0, largest)
+	state.RestTime = clamp(w.raw.number(body.Raw, "m_deactivationTime", 0), 0, largest)
 	if body.Asleep {
 		state.RestTime = largest
 	}

@@ -45,6 +45,10 @@ func Complete(source *world.Frame, notes *Notes) *world.Frame {
 	if len(source.Casts)+len(source.Events) > 0 {
 		notes.add("The game's own code is not carried over: its casts, forces and spawns stop here", "")
 	}
+	if source.Consistency == world.Torn {
+		notes.add("The frame was read while the game was stepping, so it may mix two steps", "")
+	}
+	noteTunings(source, notes)
 
 	frame.Bodies = slices.Clone(source.Bodies)
 	defs := map[*world.BodyDef]*world.BodyDef{}

@@ -17,12 +17,6 @@ type reader struct {
 	world    engine.World
 	snapshot *memory.Snapshot
 	labels   *engine.Labels // nil once objects have been added
-	fields   map[rawField]prop.Field
-}
-
-type rawField struct {
-	of   *prop.Type
-	name string
 }
 
 func (r *reader) open(address uint64) (err error) {
@@ -75,7 +69,7 @@ func (w *World) annotate(frame *world.Frame) {
 	seen := w.snoop()
 	frame.Raw, frame.Owned, frame.Contacts, frame.Pairs = seen.Raw, seen.Owned, seen.Contacts, seen.Pairs
 	var none world.Body
-	converts := w.space.meters != 1 || w.space.origin != world.Vec3{}
+	converts := w.space.converts()
 	for i := range frame.Bodies {
 		body, from := &frame.Bodies[i], &none
 		if i < len(seen.Bodies) && seen.Bodies[i].ID == body.ID {
@@ -114,31 +108,4 @@ func (w *World) annotate(frame *world.Frame) {
 			cloth.Raw = seen.Cloths[at].Raw
 		}
 	}
-}
-
-// rawNumber reads what only Bullet's own fields tell, and is zero for another engine's object.
-func (r *reader) rawNumber(object prop.Object, name string) float64 {
-	if !object.Captured() {
-		return 0
-	}
-	key := rawField{object.Type, name}
-	field, ok := r.fields[key]
-	if !ok {
-		if r.fields == nil {
-			r.fields = map[rawField]prop.Field{}
-		}
-		field, _ = object.Type.Lookup(name) // one that is missing has no type
-		r.fields[key] = field
-	}
-	if field.Type == nil || field.Type.Kind != prop.Float || field.End() > len(object.Data) {
-		return 0
-	}
-	return prop.Object{Type: field.Type, Data: object.Data[field.Offset:field.End()]}.Node(name, nil).Float
-}
-
-func (r *reader) rawLength(object prop.Object, name string, fallback float64) float64 {
-	if length := r.rawNumber(object, name); length > 0 && length < largest {
-		return length
-	}
-	return fallback
 }

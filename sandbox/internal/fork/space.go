@@ -55,6 +55,8 @@ func mixesLikeBox2D(settings *world.Settings) bool {
 	return strings.Contains(engine, "box2d") || strings.Contains(engine, "jolt")
 }
 
+func (s space) converts() bool { return s.meters != 1 || s.origin != world.Vec3{} }
+
 func (s space) pointIn(p world.Vec3) world.Vec3 { return p.Sub(s.origin).Mul(s.meters) }
 
 func (s space) poseIn(p world.Pose) bullet.Pose {

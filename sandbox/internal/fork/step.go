@@ -8,9 +8,11 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
-// Step advances the engine and returns the next frame, which the caller may add to before sharing it.
-func (w *World) Step() *world.Frame {
-	w.engine.Step()
+// Step advances the engine. Follow it with [World.Read].
+func (w *World) Step() { w.engine.Step() }
+
+// Read returns the frame after a step, which the caller may add to before sharing it.
+func (w *World) Read() *world.Frame {
 	last, frame := w.frame, world.NewFrame()
 	frame.Settings, frame.Index, frame.Dt = last.Settings, last.Index+1, last.Dt
 	frame.Time = world.Some(last.Time.Value + last.Dt.Value)
@@ -54,17 +56,16 @@ func (w *World) readBody(body *world.Body, place *placed, state *bullet.State) {
 		body.LinearVelocity, body.AngularVelocity = world.Vec3{}, world.Vec3{}
 		return
 	}
-	pose := world.Pose(state.Pose)
-	if place.offset != world.At(world.Vec3{}) {
-		pose = pose.Mul(world.Pose(w.space.localIn(place.offset)).Inverse())
+	before := body.Rotation
+	body.Pose, body.LinearVelocity, body.AngularVelocity, body.Asleep = world.Pose(state.Pose), state.Linear, state.Angular, asleep
+	if place.converts {
+		pose := body.Mul(world.Pose(w.space.localIn(place.offset)).Inverse())
+		body.Position, body.LinearVelocity = w.space.pointOut(pose.Position), w.space.vectorOut(state.Linear)
+		body.Rotation = world.Quat{W: w.space.roundOne(pose.Rotation.W), V: w.space.round(pose.Rotation.V)}
 	}
-	rotation := pose.Rotation
-	if rotation.Dot(body.Rotation) < 0 {
-		rotation = rotation.Scale(-1) // the same rotation, without a jump in plots
+	if body.Rotation.Dot(before) < 0 {
+		body.Rotation = body.Rotation.Scale(-1) // the same rotation, without a jump in plots
 	}
-	body.Position = w.space.pointOut(pose.Position)
-	body.Rotation = world.Quat{W: w.space.roundOne(rotation.W), V: w.space.round(rotation.V)}
-	body.LinearVelocity, body.AngularVelocity, body.Asleep = w.space.vectorOut(state.Linear), state.Angular, asleep
 	if state.Lost {
 		w.lose(place, body.Label())
 	}

@@ -34,15 +34,17 @@ type World struct {
 	meshes map[meshKey]bullet.Mesh // kept from one Load to the next, since they are slow to make
 	points []bullet.Point
 	reader reader
+	raw    rawFields
 }
 
 // placed is where an object of the frame is in Bullet.
 type placed struct {
-	number  int64 // bullet.None when it is left out
-	address uint64
-	offset  world.Pose // Bullet's frame for a body, in the body's own space
-	moves   bool
-	lost    bool
+	number   int64 // bullet.None when it is left out
+	address  uint64
+	offset   world.Pose // Bullet's frame for a body, in the body's own space
+	converts bool       // its state in Bullet is not the frame's as it stands
+	moves    bool
+	lost     bool
 }
 
 var leftOut = placed{number: bullet.None}
@@ -63,7 +65,7 @@ func (w *World) free() {
 	if w.engine != nil {
 		w.engine.Free()
 	}
-	*w = World{meshes: w.meshes, reader: w.reader}
+	*w = World{meshes: w.meshes}
 }
 
 // Load starts again from a frame, and returns it as the engine has it.
@@ -184,7 +186,7 @@ func (w *World) restingContacts() []bullet.Contact {
 // Hold pulls a point, given in a dynamic body's space, towards a target, until
 // the next Hold, Release or Load.
 func (w *World) Hold(id world.ID, point, target world.Vec3) {
-	const strength = 150 // m/s², enough to lift a whole ragdoll by its chest
+	const strength = 80 // m/s², enough to lift a whole ragdoll by its chest
 	place, body := w.placeOf(id), w.frame.Body(id)
 	local, target := place.offset.Inverse().Apply(point).Mul(w.space.meters), w.space.pointIn(target)
 	if !place.moves || !modest(local, target) {
