@@ -91,7 +91,6 @@ func (c *cutSource) Frame(position int) (*world.Frame, error) {
 }
 
 // WithoutRaw returns a copy of a frame that lacks the engine's raw fields.
-// WithoutRaw returns a copy of a frame that lacks the engine's raw fields.
 func WithoutRaw(whole *world.Frame) *world.Frame {
 	frame := whole.Copy()
 	frame.Raw, frame.Owned = prop.Object{}, nil
