@@ -65,6 +65,7 @@ func (in *inspector) refresh() {
 	if frame := state.Frame(); frame != nil {
 		in.lines, in.present = in.inspection.Lines(frame, in.object, time.Now())
 	}
+	state.ShowsPointers = in.present && (in.inspection.Filter != "" || in.inspection.IsOpen("#"+world.CategoryEngine, false))
 	if in.present && in.inspection.Filter == "" {
 		in.addSections()
 	}

@@ -15,7 +15,7 @@ import (
 
 const (
 	// slowDraw is the time beyond which moving pictures are drafts.
-	slowDraw = 25 * time.Millisecond
+	slowDraw = 35 * time.Millisecond
 	// settleAfter is how long the picture must hold still to be drawn in full again.
 	settleAfter = 250 * time.Millisecond
 )
@@ -34,8 +34,9 @@ type picture struct {
 	failure  string
 
 	shown, spare *image.RGBA
-	ratio        float64 // pixels to one of the toolkit's units
-	stale        bool    // the view has changed since the last drawing began
+	last         viewport.View // of the last drawing begun
+	ratio        float64       // pixels to one of the toolkit's units
+	stale        bool          // the view has changed since the last drawing began
 	drawing      bool
 	unpainted    int // drawings that the window has not shown; it stops asking when it is hidden
 	drawn        int // all drawings so far
@@ -92,14 +93,21 @@ func (p *picture) view() viewport.View {
 }
 
 func (p *picture) draw() {
-	if !p.stale || p.drawing || p.unpainted > 1 || p.window.app.Session() == nil {
+	if p.window.app.Session() == nil {
+		p.last.Frame, p.stale = nil, false
+	}
+	if !p.stale || p.drawing || p.unpainted > 1 {
 		return
 	}
 	view, into := p.view(), p.spare
 	if view.Size.X < 1 || view.Size.Y < 1 {
 		return
 	}
-	view.Draft = p.fullCost > slowDraw && time.Since(p.lastDrawn) < settleAfter
+	moved := view.Frame != p.last.Frame || view.Camera != p.last.Camera || view.Size != p.last.Size
+	view.Draft = p.fullCost > slowDraw && time.Since(p.lastDrawn) < settleAfter && (moved || p.last.Draft)
+	// The first drawing also compiles shaders, and one where little changed is reused.
+	telling := moved && !view.Draft && p.drawn > 0
+	p.last = view
 	p.stale, p.drawing = false, true
 	p.window.app.FrameTaken()
 	go func() {
@@ -109,11 +117,16 @@ func (p *picture) draw() {
 			into, err = renderer.Draw(view, into)
 		}
 		cost := time.Since(began)
-		p.window.app.Post(func() { p.ready = renderer; p.show(into, view.Draft, cost, err) })
+		p.window.app.Post(func() {
+			if p.ready = renderer; telling {
+				p.fullCost = cost
+			}
+			p.show(into, err)
+		})
 	}()
 }
 
-func (p *picture) show(drawn *image.RGBA, draft bool, cost time.Duration, err error) {
+func (p *picture) show(drawn *image.RGBA, err error) {
 	p.drawing = false
 	if err != nil || p.failure != "" {
 		p.failure = ""
@@ -128,10 +141,8 @@ func (p *picture) show(drawn *image.RGBA, draft bool, cost time.Duration, err er
 	p.drawn++
 	p.raster.Refresh()
 	p.window.timeline.Refresh() // the window is repainted anyway, so the playhead moves smoothly for free
-	if draft {
+	if p.last.Draft {
 		p.settleLater()
-	} else {
-		p.fullCost = cost
 	}
 	p.draw()
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"path/filepath"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -109,8 +110,14 @@ func (s *startPage) drawOpen(p *pen, area box) {
 	var recent []choice
 	for _, name := range w.app.Settings.Recent {
 		c := choice{iconFile, filepath.Base(name), filepath.Dir(name), func() { w.app.Open(name) }}
-		if !filepath.IsAbs(name) {
-			c.icon, c.title, c.detail = iconConnect, name, "A live source"
+		switch scheme, rest, _ := strings.Cut(name, ":"); {
+		case filepath.IsAbs(name):
+		case scheme == "name":
+			c.icon, c.title, c.detail = iconAttach, rest, "A game, as soon as it runs"
+		case scheme == "demo":
+			c.icon, c.title, c.detail = iconBox, rest, "A demo scene"
+		default:
+			c.icon, c.title, c.detail = iconConnect, name, "A stream"
 		}
 		recent = append(recent, c)
 	}

@@ -52,6 +52,8 @@ type App struct {
 	Settings Settings
 	// Editor, while it is set, lets the inspector change values.
 	Editor Editor
+	// ShowsPointers has each frame's raw objects indexed before it is shown, which is slow for a big one.
+	ShowsPointers bool
 
 	config    Config
 	ctx       context.Context

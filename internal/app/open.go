@@ -29,7 +29,9 @@ func init() {
 func (a *App) Open(name string) {
 	a.load(name, func(session *Session) {
 		a.dropScenes()
-		if name != "-" && name != "gdb:" && !strings.HasPrefix(name, "pid:") { // none can be opened twice
+		if strings.HasPrefix(name, "pid:") { // its next run will have another
+			a.Settings.remember("name:" + session.Source.Info().Name)
+		} else if name != "-" && name != "gdb:" { // neither can be opened twice
 			a.Settings.remember(session.Name)
 		}
 		if session.file != nil {

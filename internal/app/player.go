@@ -210,8 +210,12 @@ func (a *App) moveTo(position int) {
 func (a *App) fetch() {
 	session, position := a.session, a.cursor
 	a.fetched = session.newest.Load()
+	index := a.ShowsPointers
 	a.loader.Run(a, func() func() {
 		frame, err := session.Frame(position)
+		if index && err == nil {
+			frame.Resolve(0, 0)
+		}
 		return func() {
 			if session != a.session {
 				return

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -97,6 +98,9 @@ func (a *App) finishRecording(session *Session) {
 		return
 	}
 	recording, camera := session.recording.Swap(nil), a.picture.camera.World()
+	if ended := session.Ended(); ended != nil && !errors.Is(ended, io.EOF) && session.ctx.Err() == nil {
+		recording.recorder.Fail(ended)
+	}
 	a.Start("Finishing the recording", func(context.Context, *Task) error {
 		err := recording.recorder.Close(world.Repro{Camera: &camera, Changes: session.Source.Info().Repro.Changes})
 		if err != nil && a.ctx.Err() != nil { // the window has gone, so Close must tell

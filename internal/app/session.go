@@ -42,7 +42,8 @@ type Session struct {
 	history *history    // nil for a seekable source
 
 	waking    atomic.Bool
-	newest    atomic.Int64 // counts the frames captured
+	newest    atomic.Int64  // counts the frames captured
+	captured  chan struct{} // closed when capture has returned
 	wanted    chan struct{}
 	keptEvery atomic.Int64 // a time.Duration; zero while every frame is kept
 	recording atomic.Pointer[Recording]
@@ -102,8 +103,9 @@ func (s *Session) start(a *App) {
 	}
 	s.history, s.wanted = newHistory(a.Settings.HistoryMB<<20), make(chan struct{}, 1)
 	s.readers.Go(func() { s.watchStatus(wake) })
-	// Nothing waits for capture: a read from a pipe can't be interrupted.
+	s.captured = make(chan struct{})
 	go func() {
+		defer close(s.captured)
 		err := recovered(func() error { return s.capture(wake) })
 		s.mu.Lock()
 		s.ended = err
@@ -173,7 +175,18 @@ func (s *Session) hold() (release func()) {
 
 func (s *Session) close() {
 	s.readers.Wait()
-	s.Source.Close()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		if s.Live() {
+			<-s.captured
+		}
+		s.Source.Close()
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second): // a read from a pipe can't be interrupted
+	}
 }
 
 // SecondsPerFrame is how long a frame lasts when it is played at its own speed.

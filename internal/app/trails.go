@@ -19,6 +19,7 @@ const (
 // trails are the paths that the selection took to this frame.
 type trails struct {
 	paths  [][]world.Vec3
+	active bool
 	worker Latest
 	cache  trailCache // belongs to the worker
 }
@@ -32,10 +33,10 @@ type trailCache struct {
 
 func init() {
 	extensions = append(extensions, func(a *App) {
-		on := true
+		on, playing := true, false
 		a.Watch(func(change Change) {
-			was := on
-			if on = a.showing(trailsKey, true); on != was || change.Has(FrameChanged|SelectionChanged) {
+			was, wasPlaying := on, playing
+			if on, playing = a.showing(trailsKey, true), a.playing; on != was || playing != wasPlaying || change.Has(FrameChanged|SelectionChanged) {
 				a.updateTrails(on)
 			}
 		})
@@ -48,12 +49,22 @@ func (a *App) updateTrails(on bool) {
 	})
 	session, frame, position, t := a.session, a.frame, a.position, &a.trails
 	if frame == nil || len(objects) == 0 {
-		t.paths = nil
+		objects = nil
+		if !t.active {
+			return
+		}
+	}
+	if t.active = objects != nil; !t.active {
 		t.worker.Run(a, func() func() { t.cache = trailCache{}; return func() { t.paths = nil; a.Changed(CameraChanged) } })
 		return
 	}
+	// While a recording plays, reading other frames would hold it up, so only those shown count.
+	lookBack := trailWork / max(len(frame.Bodies), 1)
+	if a.playing && !a.following {
+		lookBack = 0
+	}
 	t.worker.Run(a, func() func() {
-		paths := t.cache.trace(session, objects, frame, position)
+		paths := t.cache.trace(session, objects, frame, position, lookBack)
 		return func() {
 			if !slices.EqualFunc(paths, t.paths, slices.Equal) {
 				t.paths = paths
@@ -65,7 +76,7 @@ func (a *App) updateTrails(on bool) {
 	})
 }
 
-func (c *trailCache) trace(session *Session, objects []world.Ref, frame *world.Frame, position int) [][]world.Vec3 {
+func (c *trailCache) trace(session *Session, objects []world.Ref, frame *world.Frame, position, lookBack int) [][]world.Vec3 {
 	if c.session != session || !slices.Equal(c.objects, objects) {
 		*c = trailCache{session, objects, map[int][]world.Opt[world.Vec3]{}}
 	}
@@ -74,7 +85,7 @@ func (c *trailCache) trace(session *Session, objects []world.Ref, frame *world.F
 	maps.DeleteFunc(c.places, func(at int, _ []world.Opt[world.Vec3]) bool { return at < from || at > position+trailFrames })
 	c.note(position, frame)
 	// In order, since a recording decodes each frame from the one before.
-	for at := max(from, position-trailWork/max(len(frame.Bodies), 1)); at < position && session.ctx.Err() == nil; at++ {
+	for at := max(from, position-lookBack); at < position && session.ctx.Err() == nil; at++ {
 		if c.places[at] == nil {
 			earlier, _ := session.Frame(at) // a frame that is gone leaves a hole
 			c.note(at, earlier)

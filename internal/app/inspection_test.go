@@ -1,0 +1,94 @@
+package app
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+func labels(lines []Line, keep func(Line) bool) (kept []string) {
+	for _, line := range lines {
+		if keep(line) {
+			kept = append(kept, line.Label)
+		}
+	}
+	return kept
+}
+
+func TestOnlyWhatChangedIsLitAndOnlyUntilALaterFrame(t *testing.T) {
+	var in Inspection
+	now, body, still := time.Now(), world.BodyRef(1), falling(1, 2)
+	for _, step := range []struct {
+		frame  *world.Frame
+		object world.Ref
+		later  time.Duration
+		want   []string
+	}{
+		{falling(0, 2), body, 0, nil},
+		{still, body, 0, []string{"Position"}},
+		{still, body, time.Hour, []string{"Position"}},
+		{falling(1, 2), body, time.Hour, nil},
+		{falling(2, 2), world.BodyRef(0), 0, nil},
+	} {
+		now = now.Add(step.later)
+		lines, _ := in.Lines(step.frame, step.object, now)
+		if got := labels(lines, func(l Line) bool { return l.Changed }); !slices.Equal(got, step.want) {
+			t.Errorf("frame %d of %v lights %v, want %v", step.frame.Index, step.object, got, step.want)
+		}
+	}
+}
+
+func TestABigListComesAPageAtATime(t *testing.T) {
+	var in Inspection
+	frame := falling(0, 1)
+	frame.Bodies[0].BodyDef = &world.BodyDef{Shapes: slices.Repeat(crate.Shapes, 1234)}
+	in.SetOpen("#"+world.CategoryShapes, true)
+	for _, want := range []string{"0 to 49 of 1,234", "1,200 to 1,233 of 1,234", "1,150 to 1,199 of 1,234"} {
+		lines, _ := in.Lines(frame, world.BodyRef(0), time.Now())
+		pager := lines[slices.IndexFunc(lines, func(l Line) bool { return l.Kind == PageLine })]
+		if pager.Label != want || len(lines) > 2*pageSize {
+			t.Errorf("%d lines, with the page %q, want %q", len(lines), pager.Label, want)
+		}
+		in.TurnPage(pager, -1)
+	}
+}
+
+func TestTheFilterEndsOnACycleOfPointersAndLinksToTheirOwner(t *testing.T) {
+	link := &prop.Type{Name: "Link", Kind: prop.Struct, Size: 8}
+	link.Fields = []prop.Field{{Name: "next", Type: &prop.Type{Kind: prop.Pointer, Size: 8, Elem: link}}}
+	frame := falling(0, 2)
+	frame.Bodies[0].Raw = prop.Object{Type: link, Address: 16, Data: []byte{32, 0, 0, 0, 0, 0, 0, 0}}
+	frame.Bodies[1].Raw = prop.Object{Type: link, Address: 32, Data: []byte{16, 0, 0, 0, 0, 0, 0, 0}}
+	in := Inspection{Filter: "nothing"}
+	if lines, _ := in.Lines(frame, world.BodyRef(0), time.Now()); len(lines) > 0 {
+		t.Errorf("found %v", lines)
+	}
+	in.Filter = "NEX"
+	lines, _ := in.Lines(frame, world.BodyRef(0), time.Now())
+	if len(lines) != 2 || lines[1].Path != "raw.next" || in.Owner(frame, lines[1].Node.Target.Address) != world.BodyRef(1) {
+		t.Errorf("found %+v", lines)
+	}
+}
+
+func TestTypedValuesAreReadAsPeopleWriteThem(t *testing.T) {
+	number, vector := prop.NumberValue(0), prop.VectorValue(0, 0, 0)
+	for _, c := range []struct {
+		text       string
+		like, want prop.Value
+		ok         bool
+	}{
+		{" 0,5 ", number, prop.NumberValue(0.5), true},
+		{"1, -2 3e1", vector, prop.VectorValue(1, -2, 30), true},
+		{"1, 2", vector, vector, false},
+		{"NaN", number, number, false},
+		{"-1", prop.UintValue(0), prop.UintValue(0), false},
+	} {
+		if got, err := ParseValue(c.text, c.like); (err == nil) != c.ok || !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%q gave %+v, %v", c.text, got, err)
+		}
+	}
+}
