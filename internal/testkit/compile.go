@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -24,6 +25,9 @@ type Build struct {
 	Flags    []string // given after the sources, so they may name libraries
 	Packages []string // for pkg-config, such as "bullet" or "bullet-float64"
 }
+
+// building has a mutex for each program, so that parallel tests build it once.
+var building sync.Map
 
 // Compile builds a program with warnings as errors and sdk/ on the include path.
 // The result is cached by content, so that only a changed fixture is built again.
@@ -51,13 +55,16 @@ func Compile(t testing.TB, build Build) string {
 		cache = t.TempDir()
 	}
 	program := filepath.Join(cache, "physbed", "fixtures", hex.EncodeToString(hash.Sum(nil)[:12]), build.Name)
+	lock, _ := building.LoadOrStore(program, &sync.Mutex{})
+	lock.(*sync.Mutex).Lock()
+	defer lock.(*sync.Mutex).Unlock()
 	if _, err := os.Stat(program); err == nil {
 		return program
 	}
 	if err := os.MkdirAll(filepath.Dir(program), fs.ModePerm); err != nil {
 		t.Fatal(err)
 	}
-	partial := program + "." + strconv.Itoa(os.Getpid()) + "." + filepath.Base(t.TempDir())
+	partial := program + "." + strconv.Itoa(os.Getpid())
 	Output(t, compiler, slices.Concat(build.Sources, []string{"-I", sdk, "-o", partial}, flags)...)
 	if err := os.Rename(partial, program); err != nil {
 		t.Fatal(err)

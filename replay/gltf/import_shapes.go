@@ -11,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
 )
 
 const defaultFriction = 0.6
@@ -166,27 +167,7 @@ func roundShape(kind world.ShapeType, size shapeSize, omi bool) world.Shape {
 	case kind == world.Cylinder && top == 0:
 		shape.Type = world.Cone
 	default:
-		shape = taperedShape(kind, shape.HalfHeight, top, bottom)
-	}
-	return shape
-}
-
-func taperedShape(kind world.ShapeType, halfHeight, top, bottom float64) world.Shape {
-	const segments = 24
-	rings := 0
-	if kind == world.Capsule {
-		rings = 4 // to each side of a cap's equator
-	}
-	shape := world.NewShape(world.Hull)
-	shape.Class, shape.Mesh = "tapered "+kind.String(), &world.Mesh{}
-	for _, end := range [][2]float64{{halfHeight, top}, {-halfHeight, bottom}} {
-		for ring := -rings; ring <= rings; ring++ {
-			up, across := math.Sincos(math.Pi / 8 * float64(ring))
-			for segment := range segments {
-				z, x := math.Sincos(2 * math.Pi * float64(segment) / segments)
-				shape.Mesh.Vertices = append(shape.Mesh.Vertices, world.Vec3{across * x, up, across * z}.Mul(end[1]).Add(world.Vec3{0, end[0], 0}))
-			}
-		}
+		shape = geom.Tapered(kind, -shape.HalfHeight, bottom, shape.HalfHeight, top)
 	}
 	return shape
 }

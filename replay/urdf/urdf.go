@@ -86,7 +86,7 @@ func (r *robot) numbers(e *element, name string, values []float64) (given bool) 
 	}
 	for i := range values {
 		var err error
-		if values[i], err = strconv.ParseFloat(strings.TrimSuffix(words[i], ","), 64); err != nil {
+		if values[i], err = strconv.ParseFloat(strings.TrimRight(words[i], ",."), 64); err != nil {
 			r.fail(e, "%s has %.40q, which is not a number; write it as 0.5", name, words[i])
 		}
 	}

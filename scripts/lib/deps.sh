@@ -94,3 +94,13 @@ need_bullet_source() {
   fi
   rm -rf "$work"
 }
+
+# Jolt is in conda-forge and not in Debian. Without micromamba its tests skip.
+need_jolt() {
+  local prefix="$CACHE/jolt"
+  if [ ! -e "$prefix/lib/libJolt.so" ] && command -v micromamba >/dev/null; then
+    say "Installing Jolt"
+    micromamba create -q -y -p "$prefix" -c conda-forge jolt-physics=5.5 >&2 || say "Jolt could not be installed, so its tests will skip."
+  fi
+  [ ! -e "$prefix/lib/libJolt.so" ] || export JOLT_PREFIX="$prefix"
+}

@@ -110,3 +110,11 @@ func (l *Labels) of(address uint64) Label {
 	}
 	return l.ByAddress[address]
 }
+
+// Renew gives a new id to an object that has turned out not to be the one that was at its address.
+func (t *Tracker[State]) Renew(object *Tracked[State]) {
+	if !t.labels.of(object.Address).ID.Known {
+		t.lastID++
+		object.ID, object.State = t.lastID, *new(State)
+	}
+}

@@ -1,0 +1,3 @@
+// The classes that the Box2D adapter reads. For another build's layout, add its -I and -D flags to
+//   g++ -c -g -fno-eliminate-unused-debug-types -femit-class-debug-always box2d.cpp
+#include <box2d/box2d.h>

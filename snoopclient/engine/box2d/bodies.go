@@ -1,0 +1,118 @@
+package box2d
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// bodyState is what is kept of a body while it stays the same.
+type bodyState struct {
+	def      *world.BodyDef
+	position int // in this frame's bodies
+	flags    byte
+	defining []byte
+	fixtures engine.Watch
+	skins    []skin
+	owned    []prop.Object
+	problem  error
+}
+
+// skin is a fixture's radius, which its contacts need.
+type skin struct {
+	fixture uint64
+	radius  float64
+}
+
+var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
+
+func (r *reader) isBody(data []byte) bool {
+	return data != nil && engine.Pointer(data, r.at.body.owner) == r.address
+}
+
+func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, first uint64, gravity world.Vec3) error {
+	at := &r.at.body
+	listed := r.walk(from, at.Type, first, at.next, r.isBody)
+	r.bodies.Begin(labels)
+	frame.Bodies = make([]world.Body, 0, len(listed))
+	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
+	var newest world.ID
+	for _, raw := range listed {
+		tracked := see(&r.bodies, raw.Address, &newest)
+		if tracked == nil {
+			continue
+		}
+		state, data := &tracked.State, raw.Data
+		flags := data[at.flags]
+		if state.def == nil || state.problem != nil || newGravity || flags&definingFlags != state.flags ||
+			!at.defining.Same(state.defining, data) || state.fixtures.Changed(from) {
+			r.define(from, tracked, raw, gravity)
+		}
+		if errors.Is(state.problem, errDestroyed) {
+			return engine.ErrWorldGone
+		} else if state.problem != nil {
+			r.notes.Add("%s lacks a shape: %v", state.def.Name, state.problem)
+		}
+		state.position = len(frame.Bodies)
+		frame.Bodies = frame.Bodies[:state.position+1]
+		body := &frame.Bodies[state.position]
+		body.ID, body.BodyDef, body.Raw = tracked.ID, state.def, raw
+		body.Position, body.Rotation = vecAt(data, at.position), aboutZ(single.Real(data, at.sine), single.Real(data, at.cosine))
+		body.LinearVelocity, body.AngularVelocity[2] = vecAt(data, at.velocity), single.Real(data, at.spin)
+		body.Asleep = flags&awakeFlag == 0 && state.def.Motion != world.Static
+	}
+	frame.Owned = r.gatherOwned(frame)
+	return nil
+}
+
+// aboutZ halves an angle without finding it, by whichever identity is the more exact.
+func aboutZ(sine, cosine float64) world.Quat {
+	z, w := sine, 1+cosine
+	if cosine < 0 {
+		z, w = 1-cosine, sine
+	}
+	scale := 1 / math.Sqrt(z*z+w*w)
+	return world.QuatOf(0, 0, z*scale, w*scale)
+}
+
+func (r *reader) gatherOwned(frame *world.Frame) []prop.Object {
+	if r.ownedBodies != len(frame.Bodies) {
+		r.owned, r.ownedBodies = make([]prop.Object, 0, len(r.owned)), len(frame.Bodies)
+		for i := range frame.Bodies {
+			r.owned = append(r.owned, r.bodies.Find(frame.Bodies[i].Raw.Address).State.owned...)
+		}
+	}
+	return r.owned
+}
+
+func (r *reader) define(from *memory.Snapshot, tracked *engine.Tracked[bodyState], raw prop.Object, gravity world.Vec3) {
+	body, label, flags := r.at.View(raw, nil), r.bodies.Label(raw.Address), raw.Data[r.at.body.flags]
+	def := &world.BodyDef{
+		Asset: label.Asset, Owner: label.Owner, Motion: motions[min(max(body.Int("m_type"), 0), len(motions)-1)],
+		Disabled: flags&enabledFlag == 0, NeverSleep: flags&autoSleepFlag == 0, CCD: flags&bulletFlag != 0,
+		Mass: world.Some(body.Real("m_mass")), Inertia: world.Some(world.Vec3{0, 0, body.Real("m_I")}),
+		CenterOfMass:  world.Some(vec(body.Member("m_sweep.localCenter"))),
+		LinearDamping: world.Some(body.Real("m_linearDamping")), AngularDamping: world.Some(body.Real("m_angularDamping")),
+		SleepLinearSpeed: world.Some(0.01), SleepAngularSpeed: world.Some(2 * math.Pi / 180),
+	}
+	if scale := body.Real("m_gravityScale"); scale != 1 {
+		def.Gravity = world.Some(gravity.Mul(scale))
+	}
+	state := &tracked.State
+	*state = bodyState{def: def, flags: flags & definingFlags, defining: r.at.body.defining.Append(nil, raw.Data)}
+	def.Shapes, state.problem = r.readFixtures(from, body, state)
+	kind := "body"
+	if len(def.Shapes) == 1 {
+		kind = def.Shapes[0].Class
+	} else if len(def.Shapes) > 1 {
+		kind = "compound"
+	}
+	def.Name = cmp.Or(label.Name, fmt.Sprintf("%s %d", kind, tracked.ID))
+	r.ownedBodies = -1
+}

@@ -1,0 +1,105 @@
+// Package box2d reads the worlds of Box2D 2.4 from a game that was not changed
+// in any way. It may import engine, memory, schema and world.
+package box2d
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world/prop"
+)
+
+const (
+	engineName = "box2d"
+	builtIn    = "box2d-2.4.1"
+)
+
+// roots reach every class that is read: a schema also takes their subclasses.
+var roots = []string{"b2World", "b2Shape", "b2Joint", "b2Contact"}
+
+func init() { engine.Register(adapter{}) }
+
+type adapter struct{}
+
+func (adapter) Name() string      { return engineName }
+func (adapter) Markers() []string { return []string{"b2PolygonShape", "b2ContactFilter"} }
+
+// Find goes by the contact manager's pointer to its own world's allocator, since b2World has no vtable.
+func (adapter) Find(ctx context.Context, target *engine.Target) ([]engine.World, error) {
+	var problem error
+	for types, err := range target.Schemas(engineName, builtIn, roots) {
+		if err != nil {
+			return nil, err
+		}
+		at, err := bind(types)
+		if err != nil {
+			problem = types.Mismatch(engineName, err)
+			continue
+		}
+		addresses, err := target.SelfPointing(ctx, engineName, at.world.allocatorPointer, at.world.allocator)
+		if err != nil {
+			return nil, err
+		}
+		var worlds []engine.World
+		problem = nil
+		for _, address := range addresses {
+			r := newReader(at, target.Classes, address)
+			if err := r.verify(target.Space); err == nil {
+				worlds = append(worlds, r)
+			} else if !errors.Is(err, engine.ErrWorldGone) {
+				problem = types.Mismatch(engineName, err)
+			}
+		}
+		if len(worlds) > 0 {
+			return worlds, nil
+		}
+		if problem == nil && hasContacts(ctx, target) {
+			problem = types.Mismatch(engineName, errors.New("it has contacts, but no b2World lies as expected"))
+		}
+	}
+	return nil, problem
+}
+
+// hasContacts tells a world in another layout from none: only a world makes contacts.
+func hasContacts(ctx context.Context, target *engine.Target) bool {
+	contacts, _ := target.Instances(ctx, "b2Contact") // a failure finds none
+	const moreThanStrays = 8
+	return len(contacts) > moreThanStrays
+}
+
+// verify checks the layout against the world and its first bodies.
+func (r *reader) verify(space memory.Reader) error {
+	from := memory.NewSnapshot(space)
+	if err := from.Begin(); err != nil {
+		return err
+	}
+	w, err := r.worldObject(from)
+	if err != nil {
+		return err
+	}
+	const sample = 64
+	address, previous := w.Pointer("m_bodyList"), uint64(0)
+	if count := w.Int("m_bodyCount"); count < 0 || address != 0 && count == 0 && r.isBody(from.Keep(address, r.at.body.Size)) {
+		return errors.New("its count of bodies is wrong")
+	}
+	for i := 0; address != 0 && i < sample; i++ {
+		data := from.Keep(address, r.at.body.Size)
+		body := r.at.View(prop.Object{Type: r.at.body.Type, Address: address, Data: data}, nil)
+		if !r.isBody(data) || body.Pointer("m_prev") != previous {
+			if i > 0 { // the game changed the list under us
+				break
+			}
+			return fmt.Errorf("the body at %#x doesn't point back at its world", address)
+		}
+		if _, err := r.readFixtures(from, body, &bodyState{}); errors.Is(err, errDestroyed) {
+			return engine.ErrWorldGone
+		} else if err != nil && i == 0 {
+			return err
+		}
+		address, previous = body.Pointer("m_next"), address
+	}
+	return nil
+}

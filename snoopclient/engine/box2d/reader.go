@@ -1,0 +1,149 @@
+package box2d
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// reader reads one world.
+type reader struct {
+	at      *offsets
+	classes *engine.Classes
+	address uint64
+
+	bodies     engine.Tracker[bodyState]
+	joints     engine.Tracker[*world.JointDef]
+	listed     []prop.Object // scratch, for a list of the game's
+	worldBytes []byte        // scratch
+	polygons   map[polygon]*world.Mesh
+	settings   *world.Settings
+	notes      engine.Notes
+
+	owned       []prop.Object
+	ownedBodies int // how many bodies that was gathered from, or -1 when one has changed
+	bounce      world.Opt[float64]
+	contacts    int
+	pairs       int
+}
+
+func newReader(at *offsets, classes *engine.Classes, address uint64) *reader {
+	return &reader{at: at, classes: classes, address: address, worldBytes: make([]byte, at.world.Size), polygons: map[polygon]*world.Mesh{}}
+}
+
+func (r *reader) Address() uint64 { return r.address }
+
+func (r *reader) Ref(address uint64) (world.Ref, bool) {
+	if body := r.bodies.Find(address); body != nil {
+		return world.BodyRef(body.ID), true
+	}
+	if joint := r.joints.Find(address); joint != nil {
+		return world.Ref{Kind: world.KindJoint, ID: joint.ID}, true
+	}
+	return world.Ref{}, false
+}
+
+// worldObject reads the world's fields. Most of it is a scratch stack that may hold
+// anything, so that is neither read nor shown.
+func (r *reader) worldObject(from *memory.Snapshot) (engine.Object, error) {
+	layout := r.at.world
+	data, stack := r.worldBytes, r.at.Field(layout.Type, "m_stackAllocator")
+	after := stack.Offset
+	if stack.Type != nil {
+		after += stack.Type.Size
+	}
+	clear(data[after:])
+	copy(data, from.Borrow(r.address, stack.Offset))
+	copy(data[after:], from.Borrow(r.address+uint64(after), layout.Size-after))
+	w := r.at.View(prop.Object{Type: layout.Type, Address: r.address, Data: data}, nil)
+	// Freeing a world overwrites its first words, and leaves the rest.
+	chunks, room := w.Int("m_blockAllocator.m_chunkCount"), w.Int("m_blockAllocator.m_chunkSpace")
+	const roomStep = 128
+	if engine.Pointer(data, layout.allocatorPointer) != r.address+uint64(layout.allocator) ||
+		chunks < 0 || chunks > room || room == 0 || room%roomStep != 0 {
+		return w, engine.ErrWorldGone
+	}
+	return w, nil
+}
+
+func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Frame, error) {
+	w, err := r.worldObject(from)
+	if from.Err() != nil {
+		return nil, from.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	frame := &world.Frame{}
+	frame.Raw = r.at.withoutStack(w.Object)
+	if perSecond := w.Real("m_inv_dt0"); perSecond > 0 {
+		frame.Dt = world.Some(1 / perSecond)
+	}
+	gravity := vec(w.Member("m_gravity"))
+	if err := r.readBodies(from, frame, labels, w.Pointer("m_bodyList"), gravity); err != nil {
+		return nil, err
+	}
+	r.readJoints(from, frame, labels, w.Pointer("m_jointList"))
+	r.readContacts(from, frame, w.Pointer("m_contactManager.m_contactList"))
+	frame.Settings, frame.Notes = r.readSettings(w, gravity, frame.Dt), r.notes.Take()
+	return frame, from.Err()
+}
+
+func (r *reader) readSettings(w engine.Object, gravity world.Vec3, dt world.Opt[float64]) *world.Settings {
+	settings := world.DefaultSettings()
+	settings.Engine, settings.Dimensions, settings.FilterBits = engineName, 2, 16
+	settings.Gravity, settings.BounceThreshold = world.Some(gravity), r.bounce
+	const maxTranslation = 2 // in a step
+	if dt.Known {
+		settings.MaxLinearSpeed = world.Some(maxTranslation / dt.Value)
+	}
+	if filter := r.classes.At(w.Pointer("m_contactManager.m_contactFilter")); filter != nil && filter.Name != "b2ContactFilter" {
+		settings.FilterRule = world.FilterCustom
+	}
+	if !reflect.DeepEqual(settings, r.settings) {
+		r.settings = settings
+	}
+	return r.settings
+}
+
+// walk follows one of the game's lists, and returns it oldest first: Box2D adds at the front.
+func (r *reader) walk(from *memory.Snapshot, t *prop.Type, address uint64, next int, belongs func([]byte) bool) []prop.Object {
+	clear(r.listed)
+	r.listed = r.listed[:0]
+	for milestone := uint64(0); address != 0; {
+		data := from.Keep(address, t.Size)
+		if data == nil || !belongs(data) || address == milestone || len(r.listed) == world.MaxBodies {
+			r.notes.Add("the list of %s breaks off after %d; the game may have been changing it", t.Name, len(r.listed))
+			break
+		}
+		if n := len(r.listed); n&(n-1) == 0 { // a cycle must come back to one of these
+			milestone = address
+		}
+		r.listed = append(r.listed, prop.Object{Type: t, Address: address, Data: data})
+		address = engine.Pointer(data, next)
+	}
+	slices.Reverse(r.listed)
+	return r.listed
+}
+
+// see also spots a new object at an old one's address, by its being too late in the list for its id.
+func see[State any](tracker *engine.Tracker[State], address uint64, newest *world.ID) *engine.Tracked[State] {
+	object := tracker.See(address, 0)
+	if object != nil {
+		if object.ID < *newest {
+			tracker.Renew(object)
+		}
+		*newest = object.ID
+	}
+	return object
+}
+
+func vec(v engine.Object) world.Vec3 { return world.Vec3{v.Lane(0), v.Lane(1)} }
+
+func vecAt(data []byte, at int) world.Vec3 {
+	return world.Vec3{single.Real(data, at), single.Real(data, at+4)}
+}

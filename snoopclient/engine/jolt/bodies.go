@@ -1,0 +1,159 @@
+package jolt
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// bodyState is what is kept of a body while it stays the same.
+type bodyState struct {
+	def           *world.BodyDef
+	shape         *flatShape
+	flags         byte
+	position      int32 // in this frame's bodies
+	body, motion  []byte
+	group         collisionGroup
+	cloth         *world.ClothDef
+	clothSettings uint64
+}
+
+// slot is what contacts need of a body.
+type slot struct {
+	id       uint32
+	position int32 // in this frame's bodies, or -1
+	sensor   bool
+}
+
+var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
+
+// bodyIn reads the body in a slot, or returns nil if what lies there is none.
+func (r *reader) bodyIn(from *memory.Snapshot, slot int, address uint64) []byte {
+	data := from.Keep(address, r.at.body.Size)
+	if data == nil || int(engine.Int32(data, r.at.body.id))&slotMask != slot {
+		return nil
+	}
+	return data
+}
+
+func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, system engine.Object) {
+	at, list := &r.at.body, pointers(from, system.Member("mBodyManager.mBodies"))
+	count := min(len(list)/8, world.MaxBodies)
+	r.bodies.Begin(labels)
+	r.shapes.begin()
+	frame.Bodies, frame.Owned = make([]world.Body, 0, count), make([]prop.Object, 0, count+len(r.shapes.owned))
+	r.slots = r.slots[:0]
+	gravity, wereGrouped := system.Vec3("mGravity"), len(r.grouped)
+	r.grouped = r.grouped[:0]
+	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
+	for i := range count {
+		r.slots = append(r.slots, slot{position: -1})
+		address := engine.Pointer(list, 8*i)
+		if address&freedSlot != 0 {
+			continue
+		}
+		data := r.bodyIn(from, i, address)
+		if data == nil {
+			r.notes.Add("the body at %#x can't be read; the game may have been changing it", address)
+			continue
+		}
+		id := uint32(engine.Int32(data, at.id))
+		tracked, raw := r.bodies.See(address, uint64(id)), prop.Object{Type: at.Type, Address: address, Data: data}
+		switch {
+		case tracked == nil:
+		case data[at.bodyType] != 0:
+			r.readCloth(from, frame, tracked, raw)
+		default:
+			r.slots[i] = slot{id, int32(len(frame.Bodies)), data[at.flags]&sensorFlag != 0}
+			r.readBody(from, frame, tracked, raw, gravity, newGravity)
+		}
+	}
+	r.regroup = r.regroup || len(r.grouped) != wereGrouped
+}
+
+func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], raw prop.Object, gravity world.Vec3, newGravity bool) {
+	at, state, data := &r.at.body, &tracked.State, raw.Data
+	motion := prop.Object{Address: engine.Pointer(data, at.motion)}
+	if motion.Address != 0 {
+		motion.Data = from.Keep(motion.Address, r.at.motion.Size)
+	}
+	if motion.Data != nil {
+		motion.Type = r.at.motion.Type
+		frame.Owned = append(frame.Owned, motion)
+	}
+	shape, flags := r.shapes.get(from, engine.Pointer(data, at.shape), state.shape, 0), data[at.flags]&(sensorFlag|inBroadPhaseFlag)
+	if shape != state.shape || flags != state.flags || newGravity || !at.defining.Same(state.body, data) ||
+		motion.Data != nil && !r.at.motion.defining.Same(state.motion, motion.Data) {
+		*state = bodyState{shape: shape, flags: flags, body: at.defining.Append(nil, data)}
+		r.define(tracked, r.at.View(raw, nil), r.at.View(motion, nil), gravity)
+	}
+	if shape.err != nil {
+		r.notes.Add("%s lacks a shape: %v", state.def.Name, shape.err)
+	}
+	if state.group.filter != 0 {
+		r.grouped = append(r.grouped, tracked)
+	}
+	state.position = int32(len(frame.Bodies))
+	frame.Bodies = frame.Bodies[:state.position+1]
+	body := &frame.Bodies[state.position]
+	body.ID, body.BodyDef, body.Raw = tracked.ID, state.def, raw
+	// Jolt keeps the centre of mass, and works out the origin when it is asked.
+	body.Position, body.Rotation = at.precision.Vec3(data, at.position), quatAt(data, at.rotation)
+	if shape.center != (world.Vec3{}) {
+		body.Position = body.Position.Sub(body.Rotation.Rotate(shape.center))
+	}
+	body.EngineBounds = world.Some(world.Bounds{Min: single.Vec3(data, at.min), Max: single.Vec3(data, at.max)})
+	if m := &r.at.motion; motion.Data != nil && state.def.Motion != world.Static {
+		body.LinearVelocity, body.AngularVelocity = single.Vec3(motion.Data, m.velocity), single.Vec3(motion.Data, m.spin)
+		body.Asleep = engine.Int32(motion.Data, m.activeIndex) == invalidIndex
+	}
+}
+
+func (r *reader) define(tracked *engine.Tracked[bodyState], body, motion engine.Object, gravity world.Vec3) {
+	state, label := &tracked.State, r.bodies.Label(tracked.Address)
+	def := &world.BodyDef{
+		Asset: label.Asset, Owner: label.Owner, Motion: motions[min(max(body.Int("mMotionType"), 0), len(motions)-1)],
+		Disabled: state.flags&inBroadPhaseFlag == 0, CenterOfMass: world.Some(state.shape.center), Shapes: r.shapes.copyOf(state.shape),
+	}
+	for i := range def.Shapes {
+		shape := &def.Shapes[i]
+		shape.Position, shape.Sensor = shape.Position.Add(state.shape.center), state.flags&sensorFlag != 0
+		shape.Layer, shape.Friction, shape.Restitution = world.Some(body.Int("mObjectLayer")), body.OptReal("mFriction"), body.OptReal("mRestitution")
+	}
+	if len(def.Shapes) == 1 {
+		def.Name = def.Shapes[0].Type.String()
+	} else if len(def.Shapes) > 1 {
+		def.Name = "compound"
+	}
+	def.Name = cmp.Or(label.Name, fmt.Sprintf("%s %d", cmp.Or(def.Name, "body"), tracked.ID))
+	if motion.Captured() {
+		state.motion = r.at.motion.defining.Append(nil, motion.Data)
+		r.defineMotion(def, motion, gravity)
+	}
+	state.def, state.group = def, groupOf(body.Member("mCollisionGroup"))
+	r.regroup = r.regroup || state.group.filter != 0
+}
+
+func (r *reader) defineMotion(def *world.BodyDef, motion engine.Object, gravity world.Vec3) {
+	var inertia, linear, angular world.Vec3
+	allowed := motion.Int("mAllowedDOFs")
+	for i, inverse := range motion.Vec3("mInvInertiaDiagonal") {
+		if linear[i], angular[i] = float64(allowed>>i&1), float64(allowed>>(3+i)&1); inverse != 0 {
+			inertia[i] = 1 / inverse
+		}
+	}
+	def.Mass = world.Some(1 / motion.Real("mInvMass"))
+	def.Inertia, def.InertiaRotation = world.Some(inertia), world.Some(motion.Quat("mInertiaRotation"))
+	def.LinearFactor, def.AngularFactor = world.Some(linear), world.Some(angular)
+	def.LinearDamping, def.AngularDamping = motion.OptReal("mLinearDamping"), motion.OptReal("mAngularDamping")
+	def.CCD, def.NeverSleep = motion.Bool("mMotionQuality"), !motion.Bool("mAllowSleeping")
+	if factor := motion.Real("mGravityFactor"); factor != 1 {
+		def.Gravity = world.Some(gravity.Mul(factor))
+	}
+	// Each body has its own limit. The highest gives no false alarms.
+	r.speedLimit = world.Some(max(r.speedLimit.Value, motion.Real("mMaxLinearVelocity")))
+}

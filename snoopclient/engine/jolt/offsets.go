@@ -1,0 +1,154 @@
+package jolt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+const (
+	single = engine.Precision(4)
+
+	freedSlot    = 1        // in a body's pointer
+	slotMask     = 0x7fffff // of a body's id
+	invalidIndex = -1
+
+	sensorFlag       = 1
+	inBroadPhaseFlag = 4
+)
+
+// offsets are those that are read for every body, contact or vertex.
+type offsets struct {
+	*engine.Layout
+	system struct {
+		*prop.Type
+		manager, managerPointer int
+	}
+	body struct {
+		*prop.Type
+		precision                                                        engine.Precision
+		id, position, rotation, min, max, shape, motion, flags, bodyType int
+		defining                                                         engine.FieldSet
+	}
+	motion struct {
+		*prop.Type
+		velocity, spin, activeIndex int
+		defining                    engine.FieldSet
+	}
+	manifold struct {
+		bodyA, bodyB, next, normal, count, points int
+		pointSize, onA, onB, impulse              int
+	}
+	shape, constraint, parts *prop.Type
+}
+
+func bind(types engine.NamedSchema) (*offsets, error) {
+	for _, t := range types.Types() {
+		describe(t)
+	}
+	b := &engine.Binder{Layout: engine.NewLayout(func(name string) *prop.Type {
+		t, _ := types.Type(name)
+		return t
+	})}
+	at := &offsets{Layout: b.Layout, shape: b.Class("JPH::Shape"), constraint: b.Class("JPH::Constraint"), parts: b.Class("PhysbedJoltParts")}
+
+	s := &at.system
+	s.Type = b.Class("JPH::PhysicsSystem")
+	s.manager, s.managerPointer = b.Offset(s.Type, "mBodyManager", 1), b.Offset(s.Type, "mBodyInterfaceNoLock.mBodyManager", 8)
+
+	body := &at.body
+	body.Type, body.precision = b.Class("JPH::Body"), single
+	if position := b.Field(body.Type, "mPosition").Type; position != nil && position.Name == "JPH::DVec3" {
+		body.precision = 8
+	}
+	body.position, body.rotation = b.Offset(body.Type, "mPosition", 3*int(body.precision)), b.Offset(body.Type, "mRotation", 16)
+	body.min, body.max = b.Offset(body.Type, "mBounds.mMin", 12), b.Offset(body.Type, "mBounds.mMax", 12)
+	body.id, body.shape, body.motion = b.Offset(body.Type, "mID", 4), b.Offset(body.Type, "mShape", 8), b.Offset(body.Type, "mMotionProperties", 8)
+	body.flags, body.bodyType = b.Offset(body.Type, "mFlags", 1), b.Offset(body.Type, "mBodyType", 1)
+	body.defining = b.FieldSet(body.Type, "mShape", "mMotionProperties", "mUserData", "mCollisionGroup", "mFriction", "mRestitution",
+		"mID", "mObjectLayer", "mBodyType", "mBroadPhaseLayer", "mMotionType")
+
+	m := &at.motion
+	m.Type = b.Class("JPH::MotionProperties")
+	m.velocity, m.spin = b.Offset(m.Type, "mLinearVelocity", 12), b.Offset(m.Type, "mAngularVelocity", 12)
+	m.activeIndex = b.Offset(m.Type, "mIndexInActiveBodies", 4)
+	m.defining = b.FieldSet(m.Type, "mInvInertiaDiagonal", "mInertiaRotation", "mInvMass", "mLinearDamping", "mAngularDamping",
+		"mMaxLinearVelocity", "mMaxAngularVelocity", "mGravityFactor", "mMotionQuality", "mAllowSleeping", "mAllowedDOFs")
+
+	c, entry, point := &at.manifold, b.Field(at.parts, "manifold").Type, b.Field(at.parts, "manifold.mValue.mContactPoints[0]").Type
+	if b.Offset(at.parts, "manifold.mValue.mContactPoints[0]", 1); b.Err != nil {
+		return nil, b.Err
+	}
+	c.bodyA, c.bodyB, c.next = b.Offset(entry, "mKey.mBody1ID", 4), b.Offset(entry, "mKey.mBody2ID", 4), b.Offset(entry, "mNextOffset", 4)
+	c.normal, c.count = b.Offset(entry, "mValue.mContactNormal", 12), b.Offset(entry, "mValue.mNumContactPoints", 2)
+	c.points, c.pointSize = b.Offset(entry, "mValue.mContactPoints", 1), point.Size
+	c.onA, c.onB, c.impulse = b.Offset(point, "mPosition1", 12), b.Offset(point, "mPosition2", 12), b.Offset(point, "mNonPenetrationLambda", 4)
+	return at, b.Err
+}
+
+var flagNames = map[string]string{
+	"JPH::Body.mFlags": `IsSensor CollideKinematicVsNonDynamic IsInBroadPhase InvalidateContactCache UseManifoldReduction
+		ApplyGyroscopicForce EnhancedInternalEdgeRemoval`,
+	"JPH::MotionProperties.mAllowedDOFs": "TranslationX TranslationY TranslationZ RotationX RotationY RotationZ",
+}
+
+// describe says what a layout can't: which are vectors, flags and arrays.
+func describe(t *prop.Type) {
+	if lanes := map[string]int{"JPH::Vec3": 3, "JPH::DVec3": 3, "JPH::Float3": 3, "JPH::Vec4": 4, "JPH::Quat": 4}[t.Name]; lanes > 0 {
+		t.Lanes = lanes
+	}
+	for i := range t.Fields {
+		field := &t.Fields[i]
+		if names := flagNames[t.Name+"."+field.Name]; names != "" {
+			field.Type, field.Flags, field.Names = &prop.Type{Name: field.Type.Name, Kind: prop.Uint, Size: field.Type.Size}, true, nil
+			for bit, name := range strings.Fields(names) {
+				field.Names = append(field.Names, prop.Enumerator{Name: name, Value: 1 << bit})
+			}
+		}
+		if field.Name == "mElements" && strings.HasPrefix(t.Name, "JPH::Array<") {
+			field.LengthField = "mSize"
+		}
+	}
+}
+
+// maxArrayBytes bounds one array of the game's.
+const maxArrayBytes = 1 << 30
+
+// extent gives where a JPH::Array's elements lie and their type, or nothing if it is absurd.
+func (at *offsets) extent(array engine.Object) (address uint64, count int, elem *prop.Type) {
+	pointer := at.Field(array.Type, "mElements").Type
+	count = array.Int("mSize")
+	if pointer == nil || pointer.Elem == nil || pointer.Elem.Size == 0 || count <= 0 || count > maxArrayBytes/pointer.Elem.Size {
+		return 0, 0, nil
+	}
+	return array.Pointer("mElements"), count, pointer.Elem
+}
+
+// items reads a JPH::Array that is part of a definition.
+func (at *offsets) items(from *memory.Snapshot, array engine.Object, watch *engine.Watch) []engine.Object {
+	address, count, elem := at.extent(array)
+	if count == 0 {
+		return nil
+	}
+	var items []engine.Object
+	for data := range slices.Chunk(watch.Bulk(from, address, count*elem.Size), elem.Size) {
+		items = append(items, at.View(prop.Object{Type: elem, Data: data}, nil))
+	}
+	return items
+}
+
+// pointers reads a JPH::Array of pointers.
+func pointers(from *memory.Snapshot, array engine.Object) []byte {
+	if count := array.Int("mSize"); count > 0 && count <= slotMask+1 {
+		return from.Borrow(array.Pointer("mElements"), 8*count)
+	}
+	return nil
+}
+
+func quatAt(data []byte, at int) world.Quat {
+	return world.Quat{V: single.Vec3(data, at), W: single.Real(data, at+12)}
+}

@@ -1,0 +1,91 @@
+package jolt
+
+import (
+	"reflect"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// reader reads one physics system.
+type reader struct {
+	at               *offsets
+	target           *engine.Target
+	address          uint64
+	broadPhaseVtable uint64
+
+	bodies   engine.Tracker[bodyState]
+	joints   engine.Tracker[*world.JointDef]
+	shapes   shapeCache
+	slots    []slot            // this frame's bodies, by the index in their ids
+	subTypes map[uint64]string // constraints' classes, by vtable
+	settings *world.Settings
+	notes    engine.Notes
+
+	grouped    []*engine.Tracked[bodyState] // this frame's bodies that have a group filter
+	regroup    bool
+	ownFilter  bool // one of those filters is the game's own code
+	speedLimit world.Opt[float64]
+	contacts   int
+}
+
+func newReader(at *offsets, target *engine.Target, address uint64) *reader {
+	return &reader{at: at, target: target, address: address, subTypes: map[uint64]string{}, shapes: shapeCache{at: at, known: map[uint64]*flatShape{}}}
+}
+
+func (r *reader) Address() uint64 { return r.address }
+
+func (r *reader) Ref(address uint64) (world.Ref, bool) {
+	if body := r.bodies.Find(address); body != nil && body.State.cloth != nil {
+		return world.Ref{Kind: world.KindCloth, ID: body.ID}, true
+	} else if body != nil {
+		return world.BodyRef(body.ID), true
+	}
+	if joint := r.joints.Find(address); joint != nil {
+		return world.Ref{Kind: world.KindJoint, ID: joint.ID}, true
+	}
+	return world.Ref{}, false
+}
+
+func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Frame, error) {
+	system := r.at.View(prop.Object{Type: r.at.system.Type, Address: r.address, Data: from.Keep(r.address, r.at.system.Size)}, nil)
+	broadPhase := from.Borrow(system.Pointer("mBroadPhase"), 8)
+	if from.Err() != nil {
+		return nil, from.Err()
+	}
+	if broadPhase == nil || engine.Pointer(broadPhase, 0) != r.broadPhaseVtable {
+		return nil, engine.ErrWorldGone
+	}
+	frame := &world.Frame{}
+	frame.Raw = system.Object
+	if dt := system.Real("mPreviousStepDeltaTime"); dt > 0 {
+		frame.Dt = world.Some(dt)
+	}
+	r.readBodies(from, frame, labels, system)
+	r.applyGroups(from, frame)
+	r.readConstraints(from, frame, labels, system)
+	r.readContacts(from, frame, system.Member("mContactManager"))
+	frame.Owned = r.shapes.finish(frame.Owned)
+	frame.Settings, frame.Notes = r.readSettings(from, system), r.notes.Take()
+	return frame, from.Err()
+}
+
+func (r *reader) readSettings(from *memory.Snapshot, system engine.Object) *world.Settings {
+	settings, gravity := world.DefaultSettings(), system.Vec3("mGravity")
+	settings.Engine, settings.FloatBits = engineName, 8*int(r.at.body.precision)
+	settings.Gravity, settings.Up, settings.MaxLinearSpeed = world.Some(gravity), world.UpFromGravity(gravity), r.speedLimit
+	settings.BounceThreshold = system.OptReal("mPhysicsSettings.mMinVelocityForRestitution")
+	settings.SolverIterations = world.Some(max(0, system.Int("mPhysicsSettings.mNumVelocitySteps")))
+	settings.Capacity = map[string]int{"bodies": max(0, system.Int("mBodyManager.mBodies.mCapacity"))}
+	var known bool
+	settings.LayerPairs, known = r.layerPairs(from, system.Pointer("mObjectLayerPairFilter"))
+	if !known || r.ownFilter || system.Pointer("mSimShapeFilter") != 0 {
+		settings.FilterRule = world.FilterCustom
+	}
+	if !reflect.DeepEqual(settings, r.settings) {
+		r.settings = settings
+	}
+	return r.settings
+}

@@ -1,0 +1,111 @@
+package jolt
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
+)
+
+// flatShape is one of Jolt's shapes with all that it holds, around its centre of mass.
+type flatShape struct {
+	address  uint64
+	shapes   []world.Shape
+	center   world.Vec3 // of mass, from the shape's origin
+	raw      prop.Object
+	watch    engine.Watch
+	children []*flatShape
+	checked  uint64 // the frame in which it was last found unchanged
+	err      error
+}
+
+// shapeCache shares shapes between bodies and frames until their bytes change.
+type shapeCache struct {
+	at      *offsets
+	known   map[uint64]*flatShape
+	frame   uint64
+	used    int
+	changed bool
+	owned   []prop.Object
+
+	shapeBudget, bulkBudget int
+	buffer                  []byte
+}
+
+var errTooManyShapes = errors.New("its shapes nest too deeply, or are more than the limit")
+
+func (c *shapeCache) begin() {
+	const bulkEachFrame = 256 << 10
+	c.frame++
+	c.used, c.shapeBudget, c.bulkBudget = 0, 2*world.MaxShapes, bulkEachFrame
+}
+
+// get returns the same pointer for as long as a shape stays the same. likely spares a look-up.
+func (c *shapeCache) get(from *memory.Snapshot, address uint64, likely *flatShape, depth int) *flatShape {
+	shape := likely
+	if shape == nil || shape.address != address || shape.checked+1 < c.frame {
+		shape = c.known[address]
+	}
+	if shape != nil && shape.checked == c.frame {
+		return shape
+	}
+	if depth > prop.MaxDepth {
+		return &flatShape{err: errTooManyShapes}
+	}
+	c.used++
+	if shape != nil {
+		if shape.checked = c.frame; c.unchanged(from, shape, depth) {
+			return shape
+		}
+		shape.checked = 0
+	}
+	// It is entered before it is read, so that a shape that holds itself ends there.
+	shape = &flatShape{address: address, checked: c.frame}
+	c.known[address], c.changed = shape, true
+	c.read(from, shape, depth)
+	return shape
+}
+
+func (c *shapeCache) unchanged(from *memory.Snapshot, shape *flatShape, depth int) bool {
+	if shape.err != nil || shape.watch.Changed(from) {
+		return false
+	}
+	if shape.watch.HasBulk() {
+		if changed, _ := shape.watch.BulkChanged(from.Reader(), &c.bulkBudget, &c.buffer); changed {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(shape.children, func(child *flatShape) bool { return c.get(from, child.address, child, depth+1) != child })
+}
+
+func (c *shapeCache) spend(shapes int) bool {
+	c.shapeBudget -= shapes
+	return c.shapeBudget >= 0
+}
+
+// copyOf gives a body shapes of its own, or nil, which is unknown.
+func (c *shapeCache) copyOf(shape *flatShape) []world.Shape {
+	if shape.err != nil || !c.spend(len(shape.shapes)) {
+		return nil
+	}
+	return append([]world.Shape{}, shape.shapes...)
+}
+
+// finish forgets the shapes that no body used, and adds the others' raw fields to owned.
+func (c *shapeCache) finish(owned []prop.Object) []prop.Object {
+	if c.changed || c.used != len(c.known) {
+		c.owned, c.changed = c.owned[:0], false
+		for address, shape := range c.known {
+			if shape.checked != c.frame {
+				delete(c.known, address)
+			} else if shape.raw.Captured() {
+				c.owned = append(c.owned, shape.raw)
+			}
+		}
+		c.owned = prop.NewHeap(c.owned)
+	}
+	return append(owned, c.owned...)
+}
