@@ -127,7 +127,7 @@ func (s *Stream) SubStep(label string, describe func(*world.Frame)) {
 }
 
 func (s *Stream) send(frame *world.Frame, describe func(*world.Frame)) {
-	frame.Settings, frame.Index, frame.Step = s.settings, s.step, world.Some(s.step)
+	frame.Settings, frame.Index, frame.Step = s.settings, s.step, world.Some(s.step+1)
 	frame.Time, frame.WallTime = world.Some(s.time), world.Some(time.Since(s.started).Seconds())
 	describe(frame)
 	s.hub.Send(frame)

@@ -1,3 +1,4 @@
+//nolint:unconvert // the conversions stop products from being fused
 package chunk
 
 import "math"
