@@ -12,7 +12,7 @@
 static b2World* world;
 static std::vector<b2Body*> bodies;
 static std::vector<b2Joint*> joints;
-static int lastId;
+static int lastId, crowd;
 
 static b2Body* add(b2BodyType type, b2Vec2 position, const b2Shape& shape, float angle = 0) {
   b2BodyDef def;
@@ -40,7 +40,7 @@ static b2PolygonShape box(float x, float y) {
 
 static void addBodies() {
   b2EdgeShape edge;
-  edge.SetTwoSided({-900, 0}, {900, 0});
+  edge.SetTwoSided({-100, 0}, {100 + 2.f * crowd, 0});
   add(b2_staticBody, {0, 0}, edge);
   add(b2_dynamicBody, {0, 0.5f}, circle(0.5f))->SetBullet(true);
   add(b2_dynamicBody, {0, 1.5f}, circle(0.5f));
@@ -173,11 +173,11 @@ static void print() {
 struct OwnFilter : b2ContactFilter {};
 
 int main(int argc, char** argv) {
+  crowd = argc > 1 ? std::atoi(argv[1]) : 0;
   world = new b2World({0, -10});
   addBodies();
   addJoints();
-  const int crowd = argc > 1 ? std::atoi(argv[1]) : 0;
-  for (int i = 0; i < crowd; i++) add(b2_dynamicBody, {30 + 0.08f * i, 0.035f}, box(0.02f, 0.02f))->SetSleepingAllowed(false);
+  for (int i = 0; i < crowd; i++) add(b2_dynamicBody, {30 + 2.f * i, 0.51f}, box(0.5f, 0.5f))->SetSleepingAllowed(false);
   std::string command = "step";
   do {
     if (command == "filter") world->SetContactFilter(new OwnFilter);

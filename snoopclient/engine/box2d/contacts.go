@@ -1,6 +1,9 @@
 package box2d
 
 import (
+	"math"
+	"slices"
+
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -12,45 +15,59 @@ const (
 	onFaceOfB      = 2
 )
 
-// side is one body of a contact, with its transform.
+// flat is a vector in the plane. Go keeps a struct in registers, as it doesn't an array.
+type flat struct{ x, y float64 }
+
+func flatAt(data []byte, at int) flat { return flat{single.Real(data, at), single.Real(data, at+4)} }
+
+// side is one body of a contact. A run of contacts often shares it, such as the ground.
 type side struct {
-	id                         world.ID
-	x, y, sine, cosine, radius float64
+	address, fixture     uint64
+	body                 *engine.Tracked[bodyState]
+	origin               flat
+	sine, cosine, radius float64
 }
 
-func (s *side) turn(v world.Vec3) world.Vec3 {
-	return world.Vec3{s.cosine*v[0] - s.sine*v[1], s.sine*v[0] + s.cosine*v[1]}
+func (s *side) turn(v flat) flat { return flat{s.cosine*v.x - s.sine*v.y, s.sine*v.x + s.cosine*v.y} }
+
+func (s *side) place(v flat) flat {
+	v = s.turn(v)
+	return flat{v.x + s.origin.x, v.y + s.origin.y}
 }
 
-func (s *side) place(v world.Vec3) world.Vec3 { return s.turn(v).Add(world.Vec3{s.x, s.y}) }
-
-func (r *reader) sideOf(frame *world.Frame, body *engine.Tracked[bodyState], fixture uint64) side {
-	at, placed := &r.at.body, &frame.Bodies[body.State.position]
-	s := side{id: body.ID, x: placed.Position[0], y: placed.Position[1]}
-	s.sine, s.cosine = single.Real(placed.Raw.Data, at.sine), single.Real(placed.Raw.Data, at.cosine)
-	for _, skin := range body.State.skins {
+// find reports false for a body that the frame lacks.
+func (r *reader) find(s *side, frame *world.Frame, address, fixture uint64) bool {
+	if s.address == address && s.fixture == fixture {
+		return s.body != nil
+	}
+	if s.address, s.fixture, s.body = address, fixture, r.bodies.Find(address); s.body == nil {
+		return false
+	}
+	at, data := &r.at.body, frame.Bodies[s.body.State.position].Raw.Data
+	s.origin, s.sine, s.cosine = flatAt(data, at.position), single.Real(data, at.sine), single.Real(data, at.cosine)
+	for _, skin := range s.body.State.skins {
 		if skin.fixture == fixture {
 			s.radius = skin.radius
 			break
 		}
 	}
-	return s
+	return true
 }
 
 // readContacts lists every pair, and the points of those that touch.
 func (r *reader) readContacts(from *memory.Snapshot, frame *world.Frame, first uint64) {
 	at := &r.at.contact
-	frame.Contacts, frame.Pairs = make([]world.Contact, 0, r.contacts+r.contacts/8), make([]world.Pair, 0, r.pairs+r.pairs/8)
+	frame.Contacts, frame.Pairs = make([]world.Contact, 0, r.contacts+r.contacts/32), make([]world.Pair, 0, r.pairs+r.pairs/32)
+	var a, b side
 	for _, raw := range r.walk(from, at.Type, first, at.next, func([]byte) bool { return true }) {
 		data := raw.Data
-		a, b := r.bodies.Find(engine.Pointer(data, at.bodyA)), r.bodies.Find(engine.Pointer(data, at.bodyB))
-		if a == nil || b == nil {
+		if !r.find(&a, frame, engine.Pointer(data, at.bodyA), engine.Pointer(data, at.fixtureA)) ||
+			!r.find(&b, frame, engine.Pointer(data, at.bodyB), engine.Pointer(data, at.fixtureB)) {
 			continue
 		}
-		frame.Pairs = append(frame.Pairs, world.Pair{A: a.ID, B: b.ID})
+		frame.Pairs = append(frame.Pairs, world.Pair{A: a.body.ID, B: b.body.ID})
 		if data[at.flags]&(touchingFlag|contactEnabledFlag) == touchingFlag|contactEnabledFlag {
-			sideA, sideB := r.sideOf(frame, a, engine.Pointer(data, at.fixtureA)), r.sideOf(frame, b, engine.Pointer(data, at.fixtureB))
-			r.addPoints(frame, data, &sideA, &sideB)
+			r.addPoints(frame, data, &a, &b)
 		}
 	}
 	r.contacts, r.pairs = len(frame.Contacts), len(frame.Pairs)
@@ -63,18 +80,21 @@ func (r *reader) addPoints(frame *world.Frame, data []byte, a, b *side) {
 	if kind == onFaceOfB {
 		face, other, towardsA = b, a, 1
 	}
-	onFace, outward := face.place(vecAt(data, at.point)), face.turn(vecAt(data, at.normal))
+	onFace, outward := face.place(flatAt(data, at.point)), face.turn(flatAt(data, at.normal))
 	for i := range min(int(engine.Int32(data, at.count)), len(at.points)) {
-		point := other.place(vecAt(data, at.points[i]))
+		point := other.place(flatAt(data, at.points[i]))
+		gap := flat{point.x - onFace.x, point.y - onFace.y}
 		if kind == betweenCircles {
-			if outward = (world.Vec3{1}); point != onFace {
-				outward = point.Sub(onFace).Normalize()
+			outward = flat{1, 0}
+			if length := math.Hypot(gap.x, gap.y); length > 0 {
+				outward = flat{gap.x / length, gap.y / length}
 			}
 		}
-		depth := face.radius + other.radius - point.Sub(onFace).Dot(outward)
-		frame.Contacts = append(frame.Contacts, world.Contact{
-			A: a.id, B: b.id, Position: point.Add(outward.Mul(depth/2 - other.radius)), Normal: outward.Mul(towardsA),
-			Depth: world.Some(depth), Impulse: world.Some(single.Real(data, at.impulses[i])),
-		})
+		depth := face.radius + other.radius - gap.x*outward.x - gap.y*outward.y
+		frame.Contacts = slices.Grow(frame.Contacts, 1)[:len(frame.Contacts)+1]
+		c, midway := &frame.Contacts[len(frame.Contacts)-1], depth/2-other.radius
+		c.A, c.B, c.Depth, c.Impulse = a.body.ID, b.body.ID, world.Some(depth), world.Some(single.Real(data, at.impulses[i]))
+		c.Position[0], c.Position[1] = point.x+midway*outward.x, point.y+midway*outward.y
+		c.Normal[0], c.Normal[1] = towardsA*outward.x, towardsA*outward.y
 	}
 }

@@ -102,13 +102,18 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	body := &frame.Bodies[state.position]
 	body.ID, body.BodyDef, body.Raw = tracked.ID, state.def, raw
 	// Jolt keeps the centre of mass, and works out the origin when it is asked.
-	body.Position, body.Rotation = at.precision.Vec3(data, at.position), quatAt(data, at.rotation)
+	at.precision.ReadVec3(&body.Position, data, at.position)
+	single.ReadVec3(&body.Rotation.V, data, at.rotation)
+	body.Rotation.W = single.Real(data, at.rotation+12)
 	if shape.center != (world.Vec3{}) {
 		body.Position = body.Position.Sub(body.Rotation.Rotate(shape.center))
 	}
-	body.EngineBounds = world.Some(world.Bounds{Min: single.Vec3(data, at.min), Max: single.Vec3(data, at.max)})
+	body.EngineBounds.Known = true
+	single.ReadVec3(&body.EngineBounds.Value.Min, data, at.min)
+	single.ReadVec3(&body.EngineBounds.Value.Max, data, at.max)
 	if m := &r.at.motion; motion.Data != nil && state.def.Motion != world.Static {
-		body.LinearVelocity, body.AngularVelocity = single.Vec3(motion.Data, m.velocity), single.Vec3(motion.Data, m.spin)
+		single.ReadVec3(&body.LinearVelocity, motion.Data, m.velocity)
+		single.ReadVec3(&body.AngularVelocity, motion.Data, m.spin)
 		body.Asleep = engine.Int32(motion.Data, m.activeIndex) == invalidIndex
 	}
 }

@@ -2,6 +2,9 @@ package jolt
 
 import (
 	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/physbed/physbed/snoopclient/engine"
@@ -14,7 +17,7 @@ func (r *reader) readContacts(from *memory.Snapshot, frame *world.Frame, manager
 	cache := manager.Member("mCache[" + strconv.Itoa(manager.Int("mCacheWriteIdx")&1^1) + "]")
 	used := min(int(uint32(atomicInt(cache.Member("mAllocator.mWriteOffset")))), cache.Int("mAllocator.mObjectStoreSizeBytes"))
 	count := cache.Int("mCachedManifolds.mNumBuckets")
-	frame.Contacts = make([]world.Contact, 0, r.contacts+r.contacts/8)
+	frame.Contacts = make([]world.Contact, 0, r.contacts+r.contacts/32)
 	if used <= 0 || count <= 0 {
 		return
 	}
@@ -27,16 +30,30 @@ func (r *reader) readContacts(from *memory.Snapshot, frame *world.Frame, manager
 		r.notes.Add("its contacts can't be read")
 		return
 	}
-	at := &r.at.manifold
-	budget := used / at.pointSize // no more points fit, so a cycle ends
-	for ; len(buckets) > 0; buckets = buckets[4:] {
-		for offset := int(engine.Int32(buckets, 0)); offset >= 0 && offset+at.points <= used && budget >= 0; {
-			entry := store[offset:]
-			budget -= 1 + r.addManifold(frame, entry)
-			offset = int(engine.Int32(entry, at.next))
+	budget := used / r.at.manifold.pointSize // no more points fit, unless entries overlap
+	for i, marks := range r.markEntries(store, buckets) {
+		for ; marks != 0 && len(frame.Contacts) <= budget; marks &= marks - 1 {
+			r.addManifold(frame, store[4*(64*i+bits.TrailingZeros64(marks)):])
 		}
 	}
 	r.contacts = len(frame.Contacts)
+}
+
+// markEntries sets a bit for each word of the store at which an entry starts. The store is nearly
+// in the order of the bodies, so going by it, and not by the buckets, spares the processor's cache.
+func (r *reader) markEntries(store, buckets []byte) []uint64 {
+	at, marks := &r.at.manifold, make([]uint64, len(store)/256+1)
+	for ; len(buckets) > 0; buckets = buckets[4:] {
+		for offset := int(engine.Int32(buckets, 0)); offset >= 0 && offset%4 == 0 && offset+at.points <= len(store); {
+			word, bit := &marks[offset/256], uint64(1)<<(offset/4%64)
+			if *word&bit != 0 {
+				break
+			}
+			*word |= bit
+			offset = int(engine.Int32(store, offset+at.next))
+		}
+	}
+	return marks
 }
 
 func atomicInt(atomic engine.Object) int32 {
@@ -56,24 +73,50 @@ func (r *reader) solidBody(frame *world.Frame, id int32) *world.Body {
 	return nil
 }
 
-// addManifold returns how many points it added. Each is kept from both bodies' centres of mass.
-func (r *reader) addManifold(frame *world.Frame, entry []byte) int {
+// placement is a body's rotation as a matrix, and its centre of mass, from which Jolt measures contacts.
+type placement struct {
+	rows   [3][3]float64
+	center world.Vec3
+}
+
+func (r *reader) place(p *placement, body *world.Body) {
+	x, y, z, w := body.Rotation.V[0], body.Rotation.V[1], body.Rotation.V[2], body.Rotation.W
+	p.rows[0][0], p.rows[0][1], p.rows[0][2] = 1-2*(y*y+z*z), 2*(x*y-z*w), 2*(x*z+y*w)
+	p.rows[1][0], p.rows[1][1], p.rows[1][2] = 2*(x*y+z*w), 1-2*(x*x+z*z), 2*(y*z-x*w)
+	p.rows[2][0], p.rows[2][1], p.rows[2][2] = 2*(x*z-y*w), 2*(y*z+x*w), 1-2*(x*x+y*y)
+	r.at.body.precision.ReadVec3(&p.center, body.Raw.Data, r.at.body.position)
+}
+
+// turn works in scalars, which Go keeps in registers as it doesn't arrays.
+func (p *placement) turn(data []byte) (x, y, z float64) {
+	_ = data[11]
+	a := float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	b := float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4:])))
+	c := float64(math.Float32frombits(binary.LittleEndian.Uint32(data[8:])))
+	m := &p.rows
+	return m[0][0]*a + m[0][1]*b + m[0][2]*c, m[1][0]*a + m[1][1]*b + m[1][2]*c, m[2][0]*a + m[2][1]*b + m[2][2]*c
+}
+
+func (r *reader) addManifold(frame *world.Frame, entry []byte) {
 	at := &r.at.manifold
 	a, b := r.solidBody(frame, engine.Int32(entry, at.bodyA)), r.solidBody(frame, engine.Int32(entry, at.bodyB))
-	count := int(binary.LittleEndian.Uint16(entry[at.count:]))
+	count, first := int(binary.LittleEndian.Uint16(entry[at.count:])), len(frame.Contacts)
 	if a == nil || b == nil || at.points+count*at.pointSize > len(entry) {
-		return 0
+		return
 	}
-	turnA, turnB := a.Rotation.Mat4().Mat3(), b.Rotation.Mat4().Mat3()
-	centerA, centerB := r.at.body.precision.Vec3(a.Raw.Data, r.at.body.position), r.at.body.precision.Vec3(b.Raw.Data, r.at.body.position)
-	normal := turnB.Mul3x1(single.Vec3(entry, at.normal)).Mul(-1)
+	var onA, onB placement
+	r.place(&onA, a)
+	r.place(&onB, b)
+	nx, ny, nz := onB.turn(entry[at.normal:])
+	frame.Contacts = slices.Grow(frame.Contacts, count)[:first+count]
 	for i := range count {
-		point := entry[at.points+i*at.pointSize:]
-		onA, onB := centerA.Add(turnA.Mul3x1(single.Vec3(point, at.onA))), centerB.Add(turnB.Mul3x1(single.Vec3(point, at.onB)))
-		frame.Contacts = append(frame.Contacts, world.Contact{
-			A: a.ID, B: b.ID, Position: onB, Normal: normal,
-			Depth: world.Some(onB.Sub(onA).Dot(normal)), Impulse: world.Some(single.Real(point, at.impulse)),
-		})
+		point, c := entry[at.points+i*at.pointSize:], &frame.Contacts[first+i]
+		ax, ay, az := onA.turn(point[at.onA:])
+		bx, by, bz := onB.turn(point[at.onB:])
+		bx, by, bz = bx+onB.center[0], by+onB.center[1], bz+onB.center[2]
+		c.A, c.B = a.ID, b.ID
+		c.Position[0], c.Position[1], c.Position[2], c.Normal[0], c.Normal[1], c.Normal[2] = bx, by, bz, -nx, -ny, -nz
+		c.Depth = world.Some((ax+onA.center[0]-bx)*nx + (ay+onA.center[1]-by)*ny + (az+onA.center[2]-bz)*nz)
+		c.Impulse = world.Some(single.Real(point, at.impulse))
 	}
-	return count
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
-	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -147,8 +146,4 @@ func pointers(from *memory.Snapshot, array engine.Object) []byte {
 		return from.Borrow(array.Pointer("mElements"), 8*count)
 	}
 	return nil
-}
-
-func quatAt(data []byte, at int) world.Quat {
-	return world.Quat{V: single.Vec3(data, at), W: single.Real(data, at+12)}
 }
