@@ -19,6 +19,8 @@ type Camera struct {
 	Up               world.Axis
 	// Flat is the orthographic view of a 2D world. It pans where others turn.
 	Flat bool
+	// Inverted has the Up axis point down the picture, and keeps right as it is.
+	Inverted bool
 }
 
 const (
@@ -36,7 +38,7 @@ func defaultCamera(settings *world.Settings) Camera {
 		camera.Distance = clampDistance(camera.Distance / meters)
 	}
 	if settings.Dimensions == 2 {
-		camera.Yaw, camera.Pitch, camera.Flat = 0, 0, true
+		camera.Yaw, camera.Pitch, camera.Flat, camera.Inverted = 0, 0, true, settings.Inverted()
 	}
 	return camera
 }
@@ -46,6 +48,10 @@ func clampDistance(distance float64) float64 { return min(max(distance, minDista
 // Ground returns the world's axes as they lie on the screen of a camera that is
 // not turned: to the right, upwards, and towards the viewer.
 func (c Camera) Ground() (right, up, back world.Vec3) {
+	if c.Inverted {
+		right, up, back = Camera{Up: c.Up}.Ground()
+		return right, world.Vec3{}.Sub(up), world.Vec3{}.Sub(back)
+	}
 	switch c.Up {
 	case world.AxisX:
 		return world.Vec3{0, -1, 0}, world.Vec3{1, 0, 0}, world.Vec3{0, 0, 1}
@@ -163,7 +169,7 @@ func (c Camera) Follow(before, now *world.Frame, refs []world.Ref) Camera {
 // World is the camera as files store it.
 func (c Camera) World() world.Camera {
 	stored := world.Camera{Position: c.Position(), Target: c.Target, FovY: c.FovY}
-	if c.Roll != 0 || math.Abs(c.Pitch) > math.Pi/2-1e-6 { // looking straight down needs an up too
+	if c.Roll != 0 || c.Inverted || math.Abs(c.Pitch) > math.Pi/2-1e-6 { // looking straight down needs an up too
 		_, stored.Up, _ = c.Axes()
 	}
 	if c.Flat {

@@ -30,7 +30,11 @@ func (v *View) Pick(x, y float64) (Hit, bool) {
 		return hit, true
 	}
 	p.cloths()
-	p.bodies()
+	if v.Planar() {
+		p.planarBodies()
+	} else {
+		p.bodies()
+	}
 	p.casts()
 	return p.hit, p.hit.Ref != world.Ref{}
 }
@@ -125,6 +129,12 @@ func shapeReach(shape *world.Shape) float64 {
 	return sum(&shape.Position) + size + math.Abs(shape.Margin.Value)
 }
 
+func (p *picker) distanceTo(c candidate) float64 {
+	shape := &c.body.Shapes[c.shape]
+	pose := world.Pose{Position: p.lens.Relative(c.body.Position), Rotation: c.body.Rotation.Normalize()}.Mul(shape.Pose)
+	return p.sight.into(pose).hitShape(shape, p.slack(c.entry)/2)
+}
+
 func (p *picker) bodies() {
 	var sensor candidate
 	sensor.entry = math.Inf(1)
@@ -132,10 +142,7 @@ func (p *picker) bodies() {
 		if c.entry > p.nearest {
 			break
 		}
-		shape := &c.body.Shapes[c.shape]
-		pose := world.Pose{Position: p.lens.Relative(c.body.Position), Rotation: c.body.Rotation.Normalize()}.Mul(shape.Pose)
-		distance := p.sight.into(pose).hitShape(shape, p.slack(c.entry)/2)
-		if !shape.Sensor {
+		if distance := p.distanceTo(c); !c.body.Shapes[c.shape].Sensor {
 			p.offer(world.BodyRef(c.body.ID), c.shape, distance)
 		} else if distance < sensor.entry {
 			sensor = candidate{c.body, c.shape, distance}

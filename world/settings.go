@@ -55,7 +55,20 @@ func DefaultSettings() *Settings {
 
 // UpVector is the unit vector that points up.
 func (s *Settings) UpVector() Vec3 {
-	switch s.Up {
+	if s.Inverted() {
+		return Vec3{}.Sub(s.Up.vector())
+	}
+	return s.Up.vector()
+}
+
+// Inverted reports whether this is a 2D world in a screen's coordinates: its
+// gravity pulls mostly along its up axis, so that axis points down.
+func (s *Settings) Inverted() bool {
+	return s.Dimensions == 2 && s.Gravity.Value.Dot(s.Up.vector()) > s.Gravity.Value.Len()/2
+}
+
+func (a Axis) vector() Vec3 {
+	switch a {
 	case AxisX:
 		return Vec3{1, 0, 0}
 	case AxisZ:

@@ -126,7 +126,11 @@ func (run *invocation) printSummary(info world.Info, settings *world.Settings, s
 	if s.Engine != "" {
 		row("Engine", "%s", s.Engine)
 	}
-	row("World", "%dD, %s up, lengths in %s, %d-bit floats", settings.Dimensions, settings.Up, settings.LengthUnit(), settings.FloatBits)
+	way := "up"
+	if settings.Inverted() {
+		way = "down"
+	}
+	row("World", "%dD, %s %s, lengths in %s, %d-bit floats", settings.Dimensions, settings.Up, way, settings.LengthUnit(), settings.FloatBits)
 	if gravity := settings.Gravity; gravity.Known {
 		row("Gravity", "%s", prop.Node{Value: prop.VectorValue(gravity.Value[:]...)})
 	}

@@ -45,7 +45,7 @@ func (w *Writer) Warnings() []string { return w.warnings }
 // Write adds a frame.
 func (w *Writer) Write(frame *world.Frame) error {
 	if w.first == nil {
-		w.first, w.metres, w.upright = frame, frame.Settings.MetersPerUnit, uprightOf(frame.Settings.Up)
+		w.first, w.metres, w.upright = frame, frame.Settings.MetersPerUnit, uprightOf(frame.Settings)
 	}
 	w.addTime(frame)
 	w.addKeys(frame)
@@ -55,8 +55,11 @@ func (w *Writer) Write(frame *world.Frame) error {
 	return nil
 }
 
-func uprightOf(up world.Axis) world.Quat {
-	switch up {
+func uprightOf(settings *world.Settings) world.Quat {
+	if settings.Inverted() {
+		return world.QuatOf(1, 0, 0, 0).Mul(uprightOf(&world.Settings{Up: settings.Up}))
+	}
+	switch settings.Up {
 	case world.AxisZ:
 		return world.QuatOf(-math.Sqrt2/2, 0, 0, math.Sqrt2/2)
 	case world.AxisX:

@@ -12,7 +12,7 @@ import (
 
 // look is the part of a view that seldom changes, and is built into the shaders.
 type look struct {
-	up          world.Axis
+	ground      viewport.Camera // only which way is up
 	flat        bool
 	faceOn      bool // the flat view of a 2D world, whose grid stands upright
 	light, grid bool
@@ -22,14 +22,15 @@ type look struct {
 func lookOf(view *viewport.View) look {
 	camera := view.Camera
 	return look{
-		up: camera.Up, flat: camera.Flat, faceOn: camera.Flat && math.Abs(camera.Yaw)+math.Abs(camera.Pitch) < 0.1,
+		ground: viewport.Camera{Up: camera.Up, Inverted: camera.Inverted},
+		flat:   camera.Flat, faceOn: camera.Flat && math.Abs(camera.Yaw)+math.Abs(camera.Pitch) < 0.1,
 		light: view.LightTheme, grid: view.Overlays.Has(viewport.Grid), ratio: math.Round(4*view.Ratio()) / 4,
 	}
 }
 
 // sun points at the light. It is fixed in the world, over the first view's left shoulder.
 func (l look) sun() world.Vec3 {
-	right, up, back := viewport.Camera{Up: l.up}.Ground()
+	right, up, back := l.ground.Ground()
 	if l.faceOn {
 		return right.Mul(-0.3).Add(up.Mul(0.45)).Add(back).Normalize()
 	}
@@ -37,7 +38,7 @@ func (l look) sun() world.Vec3 {
 }
 
 func (l look) gridAxes() (u, v, normal world.Vec3) {
-	right, up, back := viewport.Camera{Up: l.up}.Ground()
+	right, up, back := l.ground.Ground()
 	if l.faceOn {
 		return right, up, back
 	}
@@ -55,7 +56,7 @@ func (l look) constants() string {
 	}
 	colorAlong := func(axis world.Vec3) world.Vec3 { return rgb(palette.Axes[int(math.Abs(axis[1]+2*axis[2]))]) }
 	theme := palette.ThemeOf(l.light)
-	_, up, _ := viewport.Camera{Up: l.up}.Ground()
+	_, up, _ := l.ground.Ground()
 	u, v, normal := l.gridAxes()
 	vector("up", up)
 	vector("sun", l.sun())

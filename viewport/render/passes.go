@@ -86,9 +86,15 @@ func (p *painter) drawSolids(lighting variant) {
 	if glass < 0 {
 		glass = len(batches)
 	}
+	planar := p.view.Planar()
+	setEnabled(gl.DEPTH_CLAMP, planar)
 	for i := range batches[:glass] {
+		if planar {
+			layerByMotion(batches[i].style)
+		}
 		p.drawBatch(&batches[i], lighting)
 	}
+	gl.DepthRange(0, 1)
 
 	gl.DepthMask(false)
 	gl.Disable(gl.CULL_FACE)
@@ -99,10 +105,25 @@ func (p *painter) drawSolids(lighting variant) {
 	gl.Enable(gl.BLEND)
 	gl.Enable(gl.POLYGON_OFFSET_FILL) // glass wins where it lies on a solid
 	gl.PolygonOffset(-1, -2)
+	if planar {
+		layerByMotion(styleGlass)
+	}
 	for i := range batches[glass:] {
 		p.drawBatch(&batches[glass+i], variantGlass)
 	}
 	gl.Disable(gl.POLYGON_OFFSET_FILL)
+	gl.Disable(gl.DEPTH_CLAMP)
+	gl.DepthRange(0, 1)
+}
+
+// layerByMotion keeps scenery behind all else. Depth means nothing in a 2D
+// world, and would hide a body that has sunk into the ground.
+func layerByMotion(s style) {
+	if s&styleScenery != 0 {
+		gl.DepthRange(0.5, 0.9)
+	} else {
+		gl.DepthRange(0, 0.4)
+	}
 }
 
 func (p *painter) drawBatch(b *batch, v variant) {
@@ -155,7 +176,11 @@ func (p *painter) drawStrokes() {
 		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(strokes)))
 	}
 	gl.Disable(gl.CULL_FACE)
-	draw(p.sketch.InScene, gl.GREATER, 0.28)
-	draw(p.sketch.InScene, gl.LEQUAL, 1)
+	if p.view.Planar() {
+		draw(p.sketch.InScene, gl.ALWAYS, 1)
+	} else {
+		draw(p.sketch.InScene, gl.GREATER, 0.28)
+		draw(p.sketch.InScene, gl.LEQUAL, 1)
+	}
 	draw(p.sketch.OnTop, gl.ALWAYS, 1)
 }

@@ -90,6 +90,9 @@ func (s *scene) addBody(index int, body *world.Body, colors *palette.Coloring, m
 		if shape.Type == world.Hull && it.margin == 0 && it.model.thin(shape.Mesh) {
 			note(&s.special.Thin)
 		}
+		if s.from.Frame.Settings.Dimensions == 2 && viewport.IsSheet(shape) {
+			s.special.Walls = append(s.special.Walls, sketch.Wall{Body: index, Shape: i, Color: color})
+		}
 	}
 }
 

@@ -137,6 +137,24 @@ func (s *Sketch) oddBodies(special *Special) {
 	})
 }
 
+// walls draws a 2D world's edges and chains, of which the solids show nothing.
+func (s *Sketch) walls(walls []Wall) {
+	if !s.view.Planar() {
+		return
+	}
+	for _, wall := range walls {
+		body := &s.frame.Bodies[wall.Body]
+		p := s.penFor(s.scene.colored(wall.Color), world.BodyRef(body.ID), 2.5)
+		for from, to := range s.lens.EdgeOn(body, &body.Shapes[wall.Shape]) {
+			if len(s.InScene) >= maxLines {
+				s.Notes = append(s.Notes, "Some edges are left out: zoom in")
+				return
+			}
+			p.line(from, to)
+		}
+	}
+}
+
 // penFor shows that an object made of lines is selected, highlighted or hovered.
 func (s *Sketch) penFor(p pen, ref world.Ref, width float64) pen {
 	switch {

@@ -50,6 +50,13 @@ type Special struct {
 	Shapeless []int
 	Unknown   []int // with a shape of no known type
 	Thin      []int // with a hull that is only a segment or a point
+	Walls     []Wall
+}
+
+// Wall is a shape of a 2D world that may be seen only edge on.
+type Wall struct {
+	Body, Shape int
+	Color       palette.Color
 }
 
 // Draw replaces the sketch with that of a view, whose frame is not nil.
@@ -71,6 +78,7 @@ func (s *Sketch) Draw(view *viewport.View, special *Special) {
 
 	s.faults(special.Faulty)
 	s.selectionLabels()
+	s.walls(special.Walls)
 	s.debugLines()
 	s.trails()
 	s.cloths()
