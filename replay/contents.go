@@ -25,9 +25,8 @@ func nearly(head []byte, magic string) bool {
 	return wrong == 0 && len(head) > 0 || wrong == 1 && len(head) >= len(magic)
 }
 
-// run is frames that are read in order from one place: a chunk, or in a stream
-// file a key frame and its deltas.
-type run struct {
+// storedRun places a chunk or, in a stream file, a key frame and its deltas.
+type storedRun struct {
 	offset int64
 	first  int
 	frames int32
@@ -101,7 +100,7 @@ func (c *contents) beginRun(offset int64) {
 	if last := len(c.runs) - 1; last >= 0 && c.runs[last].frames == 0 {
 		c.runs, c.broken = c.runs[:last], c.broken || c.runs[last].gap
 	}
-	c.runs, c.broken = append(c.runs, run{offset: offset, first: c.length, gap: c.broken}), false
+	c.runs, c.broken = append(c.runs, storedRun{offset: offset, first: c.length, gap: c.broken}), false
 }
 
 func (c *contents) addFrames(count int) {

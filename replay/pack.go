@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/replay/internal/chunk"
@@ -16,16 +15,15 @@ type Packer struct {
 	flattener *wire.Flattener
 	chunks    *chunk.Packer
 
-	// Its packs share one playhead, so that only one is ever unpacked.
-	mutex    sync.Mutex
-	playhead playhead
-	library  packLibrary
+	frames    int       // in all its packs
+	playheads playheads // which its packs share, so that only a few are ever unpacked
 }
 
 // Pack is a run of compressed frames.
 type Pack struct {
 	packer  *Packer
 	payload []byte
+	first   int // counted over all packs
 	frames  int
 	library packLibrary
 }
@@ -35,13 +33,12 @@ type packLibrary struct {
 	types  []*prop.Type
 }
 
-func (l *packLibrary) Mesh(number uint32) *world.Mesh { return l.meshes[number] }
-func (l *packLibrary) Type(number uint32) *prop.Type  { return l.types[number] }
+func (l packLibrary) Mesh(number uint32) *world.Mesh { return l.meshes[number] }
+func (l packLibrary) Type(number uint32) *prop.Type  { return l.types[number] }
 
 // NewPacker makes a packer for the frames of one source.
 func NewPacker() *Packer {
 	p := &Packer{chunks: chunk.NewPacker()}
-	p.playhead.builder = wire.NewBuilder(&p.library)
 	p.flattener = wire.NewFlattener(func(record wire.Record) {
 		if record.Kind != wire.Mesh && record.Kind != wire.Types {
 			p.chunks.Define(record)
@@ -53,7 +50,7 @@ func NewPacker() *Packer {
 // Pack compresses the first of those frames, and as many more as leave it quick
 // to seek in; the pack's Len tells how many. One goroutine at a time may call it.
 func (p *Packer) Pack(frames []*world.Frame) (*Pack, error) {
-	pack := &Pack{packer: p}
+	pack := &Pack{packer: p, first: p.frames}
 	for ; pack.frames < len(frames) && (pack.frames == 0 || !p.chunks.Full()); pack.frames++ {
 		flat, err := p.flattener.Flatten(frames[pack.frames], pack.frames == 0)
 		if err != nil {
@@ -62,6 +59,7 @@ func (p *Packer) Pack(frames []*world.Frame) (*Pack, error) {
 		p.chunks.Add(flat, frames[pack.frames].Bodies, p.flattener.Types())
 	}
 	pack.payload, pack.library = p.chunks.Finish(), packLibrary{p.flattener.Meshes(), p.flattener.Types()}
+	p.frames += pack.frames
 	return pack, nil
 }
 
@@ -76,8 +74,6 @@ func (p *Pack) Frame(position int) (*world.Frame, error) {
 	if err := world.CheckPosition(position, p.frames); err != nil {
 		return nil, err
 	}
-	p.packer.mutex.Lock()
-	defer p.packer.mutex.Unlock()
-	p.packer.library = p.library
-	return p.packer.playhead.frame(p, position, func() (cursor, error) { return chunk.NewUnpacker(p.payload) })
+	open := func() (cursor, error) { return chunk.NewUnpacker(p.payload) }
+	return p.packer.playheads.frame(run{p.first, p.library, open}, p.first+position)
 }

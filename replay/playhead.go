@@ -1,6 +1,9 @@
 package replay
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/world"
 )
@@ -11,40 +14,94 @@ type cursor interface {
 	Flat() *wire.Flat
 }
 
-// backwardBudget is about how many bytes of frames are kept for playing backwards.
-const backwardBudget = 48 << 20
-
-// playhead finds frames in runs, and is quick when asked for neighbours.
-type playhead struct {
-	builder *wire.Builder
-
-	run    any
-	cursor cursor
-	next   int // the frame of the run that the cursor would move to
-	built  map[int]*world.Frame
-	asked  int
+// run is frames that can only be read in order, from a key frame.
+type run struct {
+	first   int // the position of its first frame in the source
+	library wire.Library
+	open    func() (cursor, error)
 }
 
-// frame returns a frame of the run that has that name.
-func (p *playhead) frame(run any, wanted int, open func() (cursor, error)) (*world.Frame, error) {
-	backwards := p.run == run && wanted < p.asked && wanted >= p.asked-4
-	if p.run != run {
-		p.run, p.cursor, p.built = run, nil, nil
+const (
+	maxPlayheads   = 4
+	playheadBudget = 128 << 20 // for the frames of all but the latest playhead; each holds about three
+	backwardBudget = 48 << 20  // for frames that are kept to play backwards
+	neighbourly    = 4         // a position within this many of the last is the same reader's
+)
+
+// playheads finds frames in runs. A player, a plot and a check may each be
+// reading in order from a place of its own, so each gets a playhead, and none waits for another.
+type playheads struct {
+	known wire.Definitions
+	mutex sync.Mutex
+	idle  []*playhead // the latest first
+}
+
+func (p *playheads) frame(in run, position int) (*world.Frame, error) {
+	head := p.take(in, position)
+	defer p.release(head)
+	return head.frame(in, position)
+}
+
+func (p *playheads) take(in run, position int) *playhead {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	i := slices.IndexFunc(p.idle, func(h *playhead) bool {
+		return h.built[position] != nil || h.first == in.first && h.next <= position
+	})
+	if i < 0 {
+		i = slices.IndexFunc(p.idle, func(h *playhead) bool { return max(h.asked-position, position-h.asked) <= neighbourly })
 	}
+	if i < 0 {
+		head := &playhead{first: -1, asked: position}
+		head.builder = wire.NewBuilder(head, &p.known)
+		return head
+	}
+	head := p.idle[i]
+	p.idle = slices.Delete(p.idle, i, i+1)
+	return head
+}
+
+func (p *playheads) release(head *playhead) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	keep, size := 0, 0
+	for ; keep < min(len(p.idle), maxPlayheads-1); keep++ {
+		if size += p.idle[keep].frameSize; size > playheadBudget/3 {
+			break
+		}
+	}
+	p.idle = slices.Concat([]*playhead{head}, p.idle[:keep])
+}
+
+// playhead is a place in one run. Its positions are the source's.
+type playhead struct {
+	wire.Library // the run's
+	builder      *wire.Builder
+
+	first     int
+	cursor    cursor
+	next      int // the frame that the cursor would move to
+	built     map[int]*world.Frame
+	asked     int
+	frameSize int
+}
+
+func (p *playhead) frame(in run, wanted int) (*world.Frame, error) {
+	backwards := wanted < p.asked
 	if p.asked = wanted; p.built[wanted] != nil {
 		return p.built[wanted], nil
 	}
 	p.built = map[int]*world.Frame{}
-	if p.cursor == nil || wanted < p.next {
-		opened, err := open()
+	if p.first != in.first || wanted < p.next {
+		opened, err := in.open()
 		if err != nil {
 			return nil, err
 		}
-		p.cursor, p.next = opened, 0
+		p.Library, p.first, p.cursor, p.next = in.library, in.first, opened, in.first
 		p.builder.Restart()
 	}
 	if err := p.advance(wanted, backwards); err != nil {
-		p.cursor = nil
+		p.first, p.cursor, p.built = -1, nil, nil
 		return nil, err
 	}
 	return p.built[wanted], nil
@@ -57,12 +114,16 @@ func (p *playhead) advance(wanted int, backwards bool) (err error) {
 		if err := p.cursor.Next(p.builder.Define); err != nil {
 			return err
 		}
-		if backwards && p.next == 0 {
+		if backwards && p.next == p.first {
 			from -= backwardBudget / builtSize(p.cursor.Flat())
 		}
 		if p.next < from {
 			p.builder.Skip()
-		} else if p.built[p.next], err = p.builder.Build(p.cursor.Flat()); err != nil {
+			continue
+		}
+		flat := p.cursor.Flat()
+		p.frameSize = builtSize(flat)
+		if p.built[p.next], err = p.builder.Build(flat); err != nil {
 			return err
 		}
 	}

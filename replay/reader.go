@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/physbed/physbed/internal/wire"
@@ -17,20 +18,20 @@ import (
 	"github.com/physbed/physbed/world/prop"
 )
 
-// Reader is a recording or a stream file, as a [world.Seekable]. It holds one
-// chunk at a time. Of a damaged file it yields what is whole, with warnings.
+// Reader is a recording or a stream file, as a [world.Seekable]. It holds a few
+// chunks at a time. Of a damaged file it yields what is whole, with warnings.
 type Reader struct {
 	file    container
 	closer  io.Closer
 	chunked bool // a recording, and not a stream file
-	runs    []run
+	runs    []storedRun
 	length  int
 	types   wire.TypeTable
 
 	mutex     sync.Mutex
 	meshes    map[uint32]storedMesh
-	typesLost bool
-	playhead  playhead
+	typesLost atomic.Bool
+	playheads playheads
 
 	infoMutex sync.Mutex
 	info      world.Info
@@ -63,7 +64,6 @@ func Open(path string) (*Reader, error) {
 // NewReader reads a recording of that size.
 func NewReader(in io.ReaderAt, size int64) (*Reader, error) {
 	r := &Reader{file: container{in, size}, meshes: map[uint32]storedMesh{}}
-	r.playhead.builder = wire.NewBuilder(fileLibrary{r})
 	if err := r.readContents(); err != nil {
 		return nil, err
 	}
@@ -103,30 +103,28 @@ func (r *Reader) Frame(position int) (*world.Frame, error) {
 	if err := world.CheckPosition(position, r.length); err != nil {
 		return nil, err
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
 	number := sort.Search(len(r.runs), func(i int) bool { return r.runs[i].first > position }) - 1
-	run := r.runs[number]
-	frame, err := r.playhead.frame(number, position-run.first, func() (cursor, error) { return r.openRun(run) })
+	stored := r.runs[number]
+	frame, err := r.playheads.frame(run{stored.first, fileLibrary{r}, func() (cursor, error) { return r.openRun(stored.offset) }}, position)
 	switch {
 	case errors.Is(err, wire.ErrChecksum):
-		r.warn("the file is damaged: frames %d to %d fail their checksum, and are shown empty", run.first, run.first+int(run.frames)-1)
+		r.warn("the file is damaged: frames %d to %d fail their checksum, and are shown empty", stored.first, stored.first+int(stored.frames)-1)
 		frame = world.NewFrame()
 		frame.Index, frame.Gap, frame.Notes = int64(position), true, []string{"this frame is damaged in the file"}
 	case err != nil:
 		return nil, fmt.Errorf("frame %d: chunk %d can't be read: %w", position, number, err)
-	case run.gap && position == run.first:
+	case stored.gap && position == stored.first:
 		frame = frame.Copy()
 		frame.Gap = true
 	}
 	return frame, nil
 }
 
-func (r *Reader) openRun(run run) (cursor, error) {
+func (r *Reader) openRun(offset int64) (cursor, error) {
 	if !r.chunked {
-		return &streamCursor{in: bufio.NewReader(io.NewSectionReader(r.file.in, run.offset, r.file.size-run.offset))}, nil
+		return &streamCursor{in: bufio.NewReader(io.NewSectionReader(r.file.in, offset, r.file.size-offset))}, nil
 	}
-	record, err := r.file.record(run.offset)
+	record, err := r.file.record(offset)
 	if err != nil {
 		return nil, err
 	}
@@ -146,6 +144,8 @@ func (r *Reader) shared(offset int64) (wire.Record, error) {
 type fileLibrary struct{ *Reader }
 
 func (l fileLibrary) Mesh(number uint32) *world.Mesh {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
 	stored, ok := l.meshes[number]
 	if !ok {
 		l.warn("mesh %d is lost, so its shapes are shown as unknown", number)
@@ -170,8 +170,7 @@ func (l fileLibrary) Mesh(number uint32) *world.Mesh {
 
 func (l fileLibrary) Type(number uint32) *prop.Type {
 	t := l.types.Type(number)
-	if t == nil && !l.typesLost {
-		l.typesLost = true
+	if t == nil && !l.typesLost.Swap(true) {
 		l.warn("some raw fields are lost, since their types are")
 	}
 	return t

@@ -3,6 +3,8 @@ package replay
 import (
 	"bytes"
 	"math/rand/v2"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/physbed/physbed/internal/frametest"
@@ -125,4 +127,47 @@ func TestPacksGiveBackTheirFramesAndTheVerySameMeshes(t *testing.T) {
 			t.Errorf("frame %d has a copy of a mesh or a type", position)
 		}
 	}
+}
+
+// countedReads counts the reads of a file.
+type countedReads struct {
+	*bytes.Reader
+	count atomic.Int64
+}
+
+func (c *countedReads) ReadAt(into []byte, offset int64) (int, error) {
+	c.count.Add(1)
+	return c.Reader.ReadAt(into, offset)
+}
+
+func TestReadersInDifferentPlacesEachUnpackAChunkOnceAndShareDefinitions(t *testing.T) {
+	frames := fall(120)
+	file := &countedReads{Reader: bytes.NewReader(record(t, frames, 10, world.Repro{}))}
+	reader, err := NewReader(file, file.Size())
+	must(t, err)
+	file.count.Store(0)
+	definitions := map[*world.BodyDef]bool{}
+	for i := range 40 {
+		for _, position := range []int{i, 40 + i, 119 - i} {
+			requireFrame(t, reader, position, frames[position])
+			frame, _ := reader.Frame(position)
+			definitions[frame.Bodies[0].BodyDef] = true
+		}
+	}
+	// A chunk takes two reads, and one chunk is read twice before it is clear that a reader goes backwards.
+	if reads := file.count.Load(); reads != 2*(12+1) || len(definitions) != 1 {
+		t.Errorf("%d reads, and %d copies of the definition", reads, len(definitions))
+	}
+
+	var readers sync.WaitGroup
+	for start := range 6 {
+		readers.Go(func() {
+			for position := start; position < len(frames); position += 1 + start*start {
+				if frame, err := reader.Frame(position); err != nil || frame.Index != int64(position) {
+					t.Errorf("frame %d: %v", position, err)
+				}
+			}
+		})
+	}
+	readers.Wait()
 }

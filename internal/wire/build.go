@@ -9,10 +9,8 @@ import (
 	"github.com/physbed/physbed/world/prop"
 )
 
-const (
-	maxDefinitions = 1 << 22
-	maxUnknown     = 64 << 20 // bytes of unknown records before one frame
-)
+// maxUnknown bounds the bytes of unknown records before one frame.
+const maxUnknown = 64 << 20
 
 // Library finds what outlives key frames. Both methods return nil for what is missing.
 type Library interface {
@@ -29,13 +27,16 @@ type Builder struct {
 	bodies   slots[world.BodyDef]
 	joints   slots[world.JointDef]
 	cloths   slots[world.ClothDef]
+	key      bool // the next frame is a key frame
 	unknown  []byte
 	data     []byte // the last frame's raw bytes, which the next shares if it can
 }
 
 // NewBuilder makes a builder that finds meshes and types in library.
-func NewBuilder(library Library) *Builder {
-	return &Builder{library: library, coder: coder{mesh: library.Mesh}}
+func NewBuilder(library Library, known *Definitions) *Builder {
+	b := &Builder{library: library, coder: coder{mesh: library.Mesh}}
+	b.settings.earlier, b.bodies.earlier, b.joints.earlier, b.cloths.earlier = &known.settings, &known.bodies, &known.joints, &known.cloths
+	return b
 }
 
 // Define takes in a record that comes before a frame. It passes over types and
@@ -43,7 +44,7 @@ func NewBuilder(library Library) *Builder {
 func (b *Builder) Define(record Record) (err error) {
 	switch record.Kind {
 	case Sync:
-		b.forget()
+		b.remember(true)
 	case Settings:
 		err = b.settings.define(&b.coder, 0, record.Payload, (*coder).settings)
 	case Body:
@@ -67,21 +68,26 @@ func (b *Builder) Define(record Record) (err error) {
 	return nil
 }
 
-func (b *Builder) forget() {
-	b.settings.forget()
-	b.bodies.forget()
-	b.joints.forget()
-	b.cloths.forget()
+func (b *Builder) remember(forget bool) {
+	b.settings.remember(forget)
+	b.bodies.remember(forget)
+	b.joints.remember(forget)
+	b.cloths.remember(forget)
+	b.key = forget
 }
 
 // Restart makes ready for a key frame from anywhere in a recording.
 func (b *Builder) Restart() {
-	b.forget()
-	b.Skip()
+	b.remember(true)
+	b.unknown = nil
 }
 
 // Skip passes over a frame without building it.
-func (b *Builder) Skip() { b.unknown = nil }
+func (b *Builder) Skip() {
+	if b.unknown = nil; b.key {
+		b.remember(false)
+	}
+}
 
 // Build makes a frame that shares no memory with flat.
 func (b *Builder) Build(flat *Flat) (*world.Frame, error) {
@@ -227,64 +233,6 @@ func (b *Builder) buildRaw(frame *world.Frame, flat *Flat) error {
 		default:
 			return errNoOwner
 		}
-	}
-	return nil
-}
-
-// slots holds definitions by number. One that comes again after a key frame
-// keeps its pointer, so that what was derived from it is kept too.
-type slots[T any] struct {
-	numbered []slot[T]
-	earlier  map[string]slot[T]
-	decoded  int // bytes in lists, over all that is numbered
-}
-
-type slot[T any] struct {
-	payload    string
-	definition *T
-	decoded    int
-}
-
-// maxDecoded bounds the memory of each kind of definition.
-const maxDecoded = 2 << 30
-
-func (s *slots[T]) at(number uint32) *T {
-	if int(number) >= len(s.numbered) {
-		return nil
-	}
-	return s.numbered[number].definition
-}
-
-func (s *slots[T]) forget() {
-	if len(s.numbered) == 0 {
-		return
-	}
-	s.earlier = map[string]slot[T]{}
-	for _, slot := range s.numbered {
-		if slot.definition != nil {
-			s.earlier[slot.payload] = slot
-		}
-	}
-	s.numbered, s.decoded = nil, 0
-}
-
-func (s *slots[T]) define(c *coder, number uint32, payload []byte, fields func(*coder, *T)) error {
-	if number >= maxDefinitions {
-		return fmt.Errorf("definitions are numbered below %d", maxDefinitions)
-	}
-	made, ok := s.earlier[string(payload)]
-	if !ok {
-		made = slot[T]{payload: string(payload), definition: new(T)}
-		if err := decode(c, payload, made.definition, fields); err != nil {
-			return err
-		}
-		made.decoded = c.allocated
-	}
-	s.numbered = append(s.numbered, make([]slot[T], max(0, int(number)+1-len(s.numbered)))...)
-	s.decoded += made.decoded - s.numbered[number].decoded
-	s.numbered[number] = made
-	if s.decoded > maxDecoded {
-		return errors.New("the definitions take over 2 GiB of memory")
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ type Decoder struct {
 // NewDecoder makes a decoder that reads no further than the frame that it returns.
 func NewDecoder(in io.Reader) *Decoder {
 	d := &Decoder{in: in, library: liveLibrary{meshes: map[uint32]*world.Mesh{}}}
-	d.builder = NewBuilder(&d.library)
+	d.builder = NewBuilder(&d.library, new(Definitions))
 	return d
 }
 
