@@ -32,7 +32,8 @@ func jointSeparated(s *scene, j link) {
 	}
 }
 
-// frames places the joint's two frames in the world, when they are known and its bodies are sound.
+// frames places the joint's two frames in the world, when they are known, its
+// bodies are sound, and it is of a kind that can give way.
 func (j link) frames() (a, b world.Pose, ok bool) {
 	place := func(id world.ID, owner body, frame world.Opt[world.Pose]) (world.Pose, bool) {
 		if owner.Body == nil {
@@ -42,5 +43,5 @@ func (j link) frames() (a, b world.Pose, ok bool) {
 	}
 	a, okA := place(j.A, j.a, j.FrameA)
 	b, okB := place(j.B, j.b, j.FrameB)
-	return a, b, okA && okB
+	return a, b, okA && okB && !j.Articulated
 }

@@ -24,7 +24,7 @@ func init() {
 			if len(s.frame.Contacts) > 0 && !(b.Asleep && b.fresh) {
 				return
 			}
-			if tilt, height, ok := tipsEarly(s, b, s.up); ok && standsOnSomething(s, b) {
+			if tilt, height, ok := tipsEarly(s, b, s.up); ok && standsOnSomething(s, b, height) {
 				reportTopHeavy(s, b, tilt, height)
 			}
 		},
@@ -41,10 +41,13 @@ func reportTopHeavy(s *scene, b body, tilt, height float64) {
 	}
 }
 
-func standsOnSomething(s *scene, b body) (stands bool) {
-	gap := s.restingGap(b)
+func standsOnSomething(s *scene, b body, height float64) (stands bool) {
+	gap, probe := s.restingGap(b), world.NewShape(world.Sphere)
+	foot := world.At(b.WorldCenterOfMass().Sub(s.up.Mul(height)))
 	s.near(b, gap, func(other body) bool {
-		stands = s.within(b, other, gap)
+		for i := 0; i < len(other.Shapes) && !stands; i++ {
+			stands = geom.Distance(&probe, foot, &other.Shapes[i], other.Pose, gap) < gap && s.within(b, other, gap)
+		}
 		return !stands
 	})
 	return stands
