@@ -27,6 +27,7 @@ type inspector struct {
 	list       *table
 	inspection app.Inspection
 
+	guilty  guiltyField
 	object  world.Ref
 	present bool
 	above   []row // of the sections
@@ -76,6 +77,7 @@ func (in *inspector) refresh() {
 			break
 		}
 	}
+	in.scrollToGuilty()
 	setVisible(in.filter, in.object != world.Ref{})
 	in.heading.Refresh()
 	in.list.Refresh()
@@ -98,7 +100,7 @@ func (in *inspector) addSections() {
 			continue
 		}
 		key := "section#" + s.title
-		open := in.inspection.IsOpen(key, true)
+		open := in.inspection.IsOpen(key, !s.folded)
 		in.above = append(in.above, row{key: key, heading: true, open: open, toggle: in.toggler(key, open), cells: []cell{{text: s.title, style: bold}}})
 		if open {
 			in.above = append(in.above, s.rows...)
@@ -138,7 +140,9 @@ func (in *inspector) row(i int) row {
 	if i < len(in.above) {
 		return in.above[i]
 	}
-	return in.lineRow(in.lines[i-len(in.above)])
+	r := in.lineRow(in.lines[i-len(in.above)])
+	r.selected = in.guilty.object == in.object && r.key == in.guilty.path
+	return r
 }
 
 func (in *inspector) whyEmpty() string {

@@ -88,6 +88,9 @@ func (in *inspector) fillValueRow(r *row, line app.Line) {
 	for _, get := range propertyButtons {
 		if b := get(w, in.object, line.Path, node); b.tap != nil {
 			extra = append(extra, b)
+			if last := &r.cells[len(r.cells)-1]; last.tap == nil && r.toggle == nil { // a click on the value itself does it too
+				last.tap = b.tap
+			}
 		}
 	}
 	if node.Form != prop.Group && node.Form != prop.List {

@@ -104,7 +104,11 @@ type entry struct {
 	window *window
 	// onKey may take a key before the text box does.
 	onKey func(fyne.KeyName) bool
+	// takesTab sends Tab to onKey, where it would otherwise move the focus.
+	takesTab bool
 }
+
+func (e *entry) AcceptsTab() bool { return e.takesTab }
 
 func (w *window) newEntry(placeholder string) *entry {
 	e := &entry{window: w}

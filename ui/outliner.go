@@ -15,6 +15,7 @@ type outliner struct {
 	window  *window
 	root    *fyne.Container
 	search  *entry
+	helper  *searchHelper
 	list    *table
 	closed  map[world.Kind]bool
 	outline app.Outline
@@ -25,9 +26,11 @@ func newOutliner(w *window) *outliner {
 	o := &outliner{window: w, search: w.newEntry("Search (Ctrl+F)"), closed: map[world.Kind]bool{world.KindJoint: true, world.KindCast: true}}
 	o.list = w.newTable([]column{{}, {width: 56, align: fyne.TextAlignTrailing}}, func() int { return o.outline.Len() }, o.row)
 	o.list.tree, o.list.empty = true, o.whyEmpty
+	o.helper = newSearchHelper(w, o.search)
 	o.search.OnChanged = func(query string) {
 		o.list.top = 0
 		w.app.Search(query)
+		w.refreshSoon()
 	}
 	o.search.OnSubmitted = func(string) {
 		w.app.GoToFound()
@@ -38,14 +41,15 @@ func newOutliner(w *window) *outliner {
 		if by != 0 {
 			o.selectNext(by)
 		}
-		return by != 0
+		return by != 0 || key == fyne.KeyTab && o.helper.complete(0)
 	}
 	o.root = arranged(func(area box) {
 		area.takeTop(searchHeight).inset(6, 4).place(o.search)
+		area.takeTop(o.helper.height(area.w)).place(o.helper.sketch)
 		area.place(o.list.sketch)
-	}, o.search, o.list.sketch)
+	}, o.search, o.helper.sketch, o.list.sketch)
 	w.app.Commands.Add(command.Command{
-		Name: "search.focus", Title: "Search", Menu: "View", Group: 40, Key: "Ctrl+F", Doc: "Finds objects by name, asset, owner or id.",
+		Name: "search.focus", Title: "Search", Menu: "View", Group: 40, Key: "Ctrl+F", Doc: "Finds objects by name, asset, owner or id, or by an expression such as mass > 100 && !asleep.",
 		Unavailable: w.app.NeedsFrame, Run: command.Do(o.search.focus),
 	}, command.Command{
 		Name: "select.next", Title: "Select the next object", Key: "Down", Doc: "Moves down the list of objects.",
@@ -71,6 +75,8 @@ func (o *outliner) refresh(change app.Change) {
 		o.list.reveal(state.Outline(o.closed).RowOf(selected))
 	}
 	o.outline = state.Outline(o.closed)
+	o.helper.refresh()
+	rearrange(o.root)
 	o.list.Refresh()
 }
 
@@ -88,7 +94,7 @@ func (o *outliner) selectNext(by int) {
 func (o *outliner) whyEmpty() string {
 	switch _, searching, err := o.window.app.Found(); {
 	case err != nil:
-		return err.Error()
+		return "" // the search helper shows it
 	case searching:
 		return "Nothing in this frame matches."
 	}

@@ -69,6 +69,8 @@ type demo struct{ source, title, doc string }
 type section struct {
 	title string
 	rows  []row
+	// folded sections start closed.
+	folded bool
 }
 
 // mark is a tick on the timeline. Clicking it goes to its frame.

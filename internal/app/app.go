@@ -72,8 +72,14 @@ type App struct {
 	picture picture
 	trails  trails
 
-	games  games
-	whatIf whatIf
+	whatIf      whatIf
+	games       games
+	problems    problems
+	plots       plots
+	comparing   comparing
+	why         onDemand[whyQuestion, Explanation]
+	completions onDemand[string, completions]
+	bodyTable   onDemand[tableQuestion, BodyTable]
 
 	loader, stepper Latest
 	ticking         bool // a tick of the player is on its way

@@ -24,10 +24,10 @@ func init() {
 	})
 }
 
-// teamProject finds the project file of the folder that physbed was started in.
-// A file that can't be read counts as none: the checks report it.
-func teamProject() (project.Project, bool) {
-	found, err := project.Find(".")
+// teamProject reads the project file, if there is one. A file that can't be read
+// counts as none: the checks report it.
+func (a *App) teamProject() (project.Project, bool) {
+	found, err := a.problems.project.Reload()
 	if err == nil {
 		_, err = os.Stat(found.Path)
 	}
@@ -36,7 +36,7 @@ func teamProject() (project.Project, bool) {
 
 // groupNames are the team's where there is a project file, and else the user's for sources of that name.
 func (a *App) groupNames(sourceName string) []string {
-	if team, ok := teamProject(); ok && len(team.GroupNames) > 0 {
+	if team, ok := a.teamProject(); ok && len(team.GroupNames) > 0 {
 		return team.GroupNames
 	}
 	return a.Settings.GroupNames[sourceName]
@@ -51,7 +51,7 @@ func (a *App) NameGroup(bit int, name string) error {
 	names := a.groupNames(key)
 	names = append(names, make([]string, max(0, bit+1-len(names)))...)
 	names[bit] = strings.TrimSpace(name)
-	if team, ok := teamProject(); ok {
+	if team, ok := a.teamProject(); ok {
 		team.GroupNames = names
 		if err := team.Save(); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -310,4 +311,15 @@ func findOwner(frame *world.Frame, address uint64) world.Ref {
 		}
 	}
 	return world.Ref{}
+}
+
+// TurnTo turns to the page that holds the list item that a path ends in, if it ends in one.
+func (in *Inspection) TurnTo(path string) {
+	at := strings.LastIndexByte(path, '[')
+	if index, err := strconv.Atoi(strings.TrimSuffix(path[at+1:], "]")); err == nil && at > 0 {
+		if in.pages == nil {
+			in.pages = map[string]int{}
+		}
+		in.pages[path[:at]] = index / pageSize
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -58,6 +59,15 @@ func Load(path string) (Project, error) {
 	}
 	project.Path = path
 	return project, nil
+}
+
+// Reload reads the project's file again. One that doesn't exist yet is empty.
+func (p Project) Reload() (Project, error) {
+	loaded, err := Load(p.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Project{Path: p.Path}, nil
+	}
+	return loaded, err
 }
 
 func parse(r io.Reader) (project Project, err error) {

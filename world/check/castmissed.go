@@ -40,6 +40,11 @@ func surelyHits(s *scene, cast *world.Cast, b body, shape *world.Shape) bool {
 	if b.thinnest > 0 {
 		doubt = min(doubt, b.thinnest/10)
 	}
+	if cast.Shape != nil {
+		// Engines let a swept shape sink in a little before it counts as a hit.
+		size := cast.Shape.LocalBounds().Size()
+		doubt = max(doubt, min(0.05*s.meter, min(size[0], size[1], size[2])/2))
+	}
 	doubt += b.spin * positive(b.reach) * s.step()
 	u, v := geom.Across(along)
 	along = along.Normalize()

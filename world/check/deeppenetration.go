@@ -19,7 +19,6 @@ func deepPenetration(s *scene, t touch) {
 		return
 	}
 	small := smaller(t.a, t.b)
-	// A landing goes in as far as its last step carried it, and is mended in a few more.
 	if !(depth-landingDepth(s, t) > s.limit*small.thinnest) {
 		return
 	}
@@ -33,9 +32,30 @@ func deepPenetration(s *scene, t touch) {
 	}
 }
 
+// jolt is the greatest speed that a body has had, or been struck with, in the last second.
+type jolt struct{ speed, seconds float32 }
+
+func (j *jolt) age(s *scene, pace float64) {
+	if j.seconds += float32(max(s.passed, s.step())); j.seconds > 1 || float32(pace) >= j.speed {
+		*j = jolt{speed: float32(pace)}
+	}
+}
+
+// landingDepth is the overlap that a recent impact explains. An engine takes a few
+// steps to stop a body, passes the blow on through a pile, and needs a while to mend it.
 func landingDepth(s *scene, t touch) float64 {
 	if t.a.before >= 0 && t.b.before >= 0 {
-		return s.slack(t.a) + s.slack(t.b)
+		hardest := t.a.jolt
+		if t.b.jolt.speed > hardest.speed {
+			hardest = t.b.jolt
+		}
+		t.sides(func(own, _ body, _ float64) {
+			if own.dynamic {
+				own.jolt = hardest
+			}
+		})
+		const steps = 3
+		return max(steps*float64(hardest.speed)*s.step(), s.slack(t.a)+s.slack(t.b))
 	}
 	// With no earlier frame, the impulse tells how fast they met.
 	impulse, inverseMass := 0.0, 0.0

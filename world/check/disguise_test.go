@@ -135,6 +135,10 @@ func inCentimetres(f *world.Frame) {
 		f.Contacts[i].Depth.Value *= 100
 	}
 	for i := range f.Casts {
-		scale(&f.Casts[i].From, &f.Casts[i].To)
+		c := &f.Casts[i]
+		if scale(&c.From, &c.To); c.Shape != nil {
+			c.Shape = new(*c.Shape)
+			scale(&c.Shape.Scale)
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
-	"github.com/physbed/physbed/world/why"
 )
 
 func init() {
@@ -43,18 +42,8 @@ func energySpike(s *scene, b body) {
 	}
 }
 
-// islands are the dynamic bodies that can pass speed to each other, through contacts and joints.
-type islands struct {
-	sets
-	pace   []float64 // by root
-	driven []bool
-}
-
 func neighbourPace(s *scene, b body) (pace float64, driven bool) {
-	if s.lazy.islands == nil {
-		s.lazy.islands = findIslands(s)
-	}
-	root := s.lazy.islands.root(b.index)
+	root := s.islands().root(b.index)
 	pace = s.lazy.islands.pace[root]
 	// Something fast may have come and gone between the contacts that are listed.
 	s.near(b, 2*b.speed*s.elapsed, func(other body) bool {
@@ -70,40 +59,4 @@ func offeredPace(b body) float64 {
 		return b.pace
 	}
 	return max(b.pace, b.fastest())
-}
-
-func findIslands(s *scene) *islands {
-	n := len(s.tracks)
-	found := &islands{pace: make([]float64, n), driven: make([]bool, n)}
-	found.reset(n)
-	link := func(first, second world.ID, driven bool) {
-		a, b := s.byID(first), s.byID(second)
-		for _, side := range [][2]body{{a, b}, {b, a}} {
-			own, other := side[0], side[1]
-			if own.Body == nil || !own.dynamic {
-				continue
-			}
-			found.driven[own.index] = found.driven[own.index] || driven
-			if other.Body != nil {
-				found.pace[own.index] = max(found.pace[own.index], offeredPace(other))
-			}
-			if other.Body != nil && other.dynamic {
-				found.join(own.index, other.index)
-			}
-		}
-	}
-	for _, frame := range []*world.Frame{s.frame, s.previous} {
-		for i := range frame.Contacts {
-			link(frame.Contacts[i].A, frame.Contacts[i].B, false)
-		}
-	}
-	for i := range s.frame.Joints {
-		j := &s.frame.Joints[i]
-		link(j.A, j.B, why.Driven(j))
-	}
-	for i := range int32(n) {
-		root := found.root(i)
-		found.pace[root], found.driven[root] = max(found.pace[root], found.pace[i]), found.driven[root] || found.driven[i]
-	}
-	return found
 }

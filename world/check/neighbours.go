@@ -82,13 +82,13 @@ func (s *scene) jointed(b body) bool     { return s.assemblies.jointed[b.index] 
 
 // lazy holds what is worked out for a frame only if some rule asks.
 type lazy struct {
-	bounds    []world.Bounds
-	tree      *geom.BroadPhase
-	touching  map[[2]world.ID]bool
-	ground    world.Opt[float64]
-	islands   *islands
-	misses    []miss
-	explained int
+	bounds   []world.Bounds
+	tree     *geom.BroadPhase
+	touching map[[2]world.ID]bool
+	ground   world.Opt[float64]
+	islands  *islands
+	misses   []miss
+	restless map[int32]*Problem // by island
 }
 
 // broadPhase holds the usable bodies, by position.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/why"
@@ -19,11 +20,12 @@ type rest struct {
 	position          world.Vec3
 	rotation          world.Quat
 	seconds, restless float32
+	problem           *Problem // its island's, once it has one
 }
 
 func neverSleeps(s *scene, b body) {
 	if !b.dynamic || b.Asleep || b.NeverSleep {
-		b.rest.rotation = world.Quat{}
+		b.rest.rotation, b.rest.problem = world.Quat{}, nil
 		return
 	}
 	const sameWay = 0.996 // the cosine of half of 10 degrees
@@ -40,15 +42,43 @@ func neverSleeps(s *scene, b body) {
 	if float64(b.rest.seconds) < s.limit || b.rest.restless < b.rest.seconds/2 || max(b.pace, b.fastest()) < 0.002*s.meter {
 		return
 	}
+	if b.rest.problem == nil || s.stale {
+		b.rest.problem = islandProblem(s, b)
+	}
+	if b.rest.problem != nil {
+		s.extend(b.rest.problem)
+	}
+}
+
+// islandProblem adds a body to the one entry of its island, since an island can only sleep as a whole.
+func islandProblem(s *scene, b body) *Problem {
+	islands := s.islands()
+	if s.lazy.restless == nil {
+		s.lazy.restless = map[int32]*Problem{}
+		for i := 0; i < len(s.tracks) && !s.stale; i++ {
+			if p := s.tracks[i].rest.problem; p != nil {
+				s.lazy.restless[islands.root(int32(i))] = p
+			}
+		}
+	}
+	root := islands.root(b.index)
+	if p := s.lazy.restless[root]; p != nil {
+		if len(p.Bodies) < MostOfAKind && !slices.Contains(p.Bodies, b.ID) {
+			p.Bodies = append(p.Bodies, b.ID)
+		}
+		return p
+	}
 	if p := s.foundOn(b, "asleep"); p != nil {
 		p.say("%v has jittered in place for %v s without falling asleep, at up to %v. It will shiver, and keeps all that it touches awake and costly.",
 			b, float64(b.rest.seconds), s.speed(max(b.pace, b.fastest())))
 		p.Hint = "Look for an overlap or a joint that fights a contact, add damping, or raise its sleep thresholds."
-		if s.lazy.explained++; s.lazy.explained > 4 {
-			return // each answer walks the whole frame
-		}
-		if reasons := why.Sleep(s.frame, b.ID).Reasons; len(reasons) > 0 {
-			p.Message += " " + reasons[0].Message
+		const explained = 4 // in one frame, as each answer walks the whole of it
+		if len(s.lazy.restless) < explained {
+			if reasons := why.Sleep(s.frame, b.ID).Reasons; len(reasons) > 0 {
+				p.Message += " " + reasons[0].Message
+			}
 		}
 	}
+	s.lazy.restless[root] = s.running.problems[subject{object: world.BodyRef(b.ID)}]
+	return s.lazy.restless[root]
 }

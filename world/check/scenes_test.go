@@ -238,7 +238,8 @@ var builtCases = []struct {
 	}},
 	{"graze", "cast-missed", func(sick bool) []*world.Frame {
 		f, probe := sceneOf(floor(), crate(2, 0, 3, 0)), world.NewShape(world.Sphere)
-		y := pick(sick, 3.45, 3.499)
+		probe.Radius = 0.2
+		y := pick(sick, 3.6, 3.67)
 		f.Casts = []world.Cast{{From: world.Vec3{-3, y, 0}, To: world.Vec3{3, y, 0}, Group: 1, Mask: 1, Shape: &probe}}
 		return one(f)
 	}},

@@ -86,51 +86,71 @@ func canTip(s *scene, b body) bool {
 // tippingAngle works in the body's space. It reports false for a body that rests
 // on a point or an edge, rolls, or is past its balance already.
 func tippingAngle(s *scene, b body, up world.Vec3) (tilt, height float64, stands bool) {
-	centre, down := b.CenterOfMass.Value, up.Mul(-1)
+	down := up.Mul(-1)
 	if height = extent(b, down); !(height > 0) {
 		return 0, 0, false
 	}
-	directions, u, v := 16, world.Vec3{}, world.Vec3{}
-	if u, v = geom.Across(up); s.settings.Dimensions == 2 {
-		directions, u = 1, world.Vec3{up[1], -up[0], 0}
-	}
-	// The foot's edge in a direction is what a slight lean that way would rest on.
-	const lean = 0.035
-	foot := func(outwards world.Vec3) float64 {
+	corners := footprint(b, down, height)
+	reach := func(outwards world.Vec3) float64 {
 		furthest := math.Inf(-1)
-		for i := range b.Shapes {
-			arm := geom.Support(&b.Shapes[i], unmoved, down.Add(outwards.Mul(lean))).Sub(centre)
-			if !b.Shapes[i].Sensor && arm.Dot(down) > height-b.longest/100 {
-				furthest = max(furthest, arm.Dot(outwards))
-			}
+		for _, corner := range corners {
+			furthest = max(furthest, corner.Dot(outwards))
 		}
 		return furthest
 	}
-	least, towards := math.Inf(1), world.Vec3{}
-	for i := range directions {
-		sin, cos := math.Sincos(math.Pi * float64(i) / float64(directions))
-		outwards := u.Mul(cos).Add(v.Mul(sin))
-		ahead, behind := foot(outwards), foot(outwards.Mul(-1))
-		if ahead+behind < 1.1*lean*b.roundness() {
-			return 0, 0, false
+	least, towards, sliver := math.Inf(1), world.Vec3{}, 1.2*lean*b.roundness(up)
+	for i, corner := range corners {
+		outwards := corners[(i+1)%len(corners)].Sub(corner).Cross(up)
+		if s.settings.Dimensions == 2 {
+			outwards = world.Vec3{up[1], -up[0], 0}.Mul(float64(1 - i%2*2))
 		}
-		if behind < ahead {
-			ahead, outwards = behind, outwards.Mul(-1)
+		if outwards.Len() < 1e-6*b.longest {
+			continue
+		}
+		outwards = outwards.Normalize()
+		ahead := reach(outwards)
+		if ahead+reach(outwards.Mul(-1)) < sliver {
+			return 0, 0, false
 		}
 		if ahead < least {
 			least, towards = ahead, outwards
 		}
 	}
-	return math.Atan2(least, height), height, least > 0 && !rolls(b, down, towards)
+	return math.Atan2(least, height), height, positive(least) > 0 && !rolls(b, down, towards)
 }
 
-// roundness is the greatest diameter of the body's curved shapes, whose foot seems
-// to widen with any lean, and at least a sliver of its size.
-func (b body) roundness() float64 {
+// lean is the slope at which a base still counts as flat on the ground.
+const lean = 0.035
+
+// footprint goes round the base, from the centre of mass: each corner is what a slight lean that way would rest on.
+func footprint(b body, down world.Vec3, height float64) (corners []world.Vec3) {
+	const directions = 24
+	u, v := geom.Across(down.Mul(-1))
+	for i := range directions {
+		sin, cos := math.Sincos(2 * math.Pi * (float64(i) + 0.5) / directions)
+		outwards, corner, furthest := u.Mul(cos).Add(v.Mul(sin)), world.Vec3{}, math.Inf(-1)
+		for n := range b.Shapes {
+			arm := geom.Support(&b.Shapes[n], unmoved, down.Add(outwards.Mul(lean))).Sub(b.CenterOfMass.Value)
+			if !b.Shapes[n].Sensor && arm.Dot(down) > height-b.longest/100 && arm.Dot(outwards) > furthest {
+				corner, furthest = arm, arm.Dot(outwards)
+			}
+		}
+		if !math.IsInf(furthest, -1) {
+			corners = append(corners, corner)
+		}
+	}
+	return corners
+}
+
+// roundness is the greatest diameter of a curve that the body may rest on, whose
+// foot seems to widen with any lean.
+func (b body) roundness(up world.Vec3) float64 {
 	diameter := b.longest / 20
 	for i := range b.Shapes {
-		if shape := &b.Shapes[i]; shape.Type == world.Sphere || shape.Type == world.Capsule {
-			diameter = max(diameter, 2*shape.LocalBounds().Max[0])
+		shape, lies := &b.Shapes[i], math.Abs(b.Shapes[i].Rotation.Rotate(world.Vec3{0, 1, 0}).Dot(up)) < nearlyLevel
+		diameter = max(diameter, 2*shape.OuterMargin())
+		if shape.Type == world.Sphere || shape.Type == world.Capsule || lies && (shape.Type == world.Cylinder || shape.Type == world.Cone) {
+			diameter = max(diameter, 3*shape.LocalBounds().Max[0])
 		}
 	}
 	return diameter

@@ -32,6 +32,8 @@ type track struct {
 	// steps. It explains the errors that an engine takes those steps to mend.
 	pace float64
 
+	jolt jolt // for deep-penetration
+
 	standing []*Problem // found in its definition
 
 	contacts int32      // for too-many-contacts
@@ -79,6 +81,7 @@ func (s *scene) follow() {
 			if b.dynamic && b.moved {
 				b.pace += unseen
 			}
+			b.jolt.age(s, b.pace)
 		}
 		if b.fresh {
 			s.changed = true

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,41 +15,63 @@ var incidental = []string{"id", "speed", "island", "bounds", "contacts", "joints
 // repeated properties of a body are its shapes', which are compared in their own place.
 var repeated = []string{"group", "mask", "layer", "groupIndex", "sensor", "friction", "rollingFriction", "spinningFriction", "restitution"}
 
-func (c *Comparer) trees(refA, refB world.Ref) *Difference {
-	a, _ := c.a.Properties(refA)
-	b, _ := c.b.Properties(refB)
-	found := c.children(a, b, 0, func(name string) bool {
-		return slices.Contains(incidental, name) || name == "raw" && !c.Raw || name == "impulse" && c.Tolerance > 0 ||
-			refA.Kind == world.KindBody && slices.Contains(repeated, name)
-	})
-	if found != nil {
-		found.Object, found.Label = refA, a.Label
+// Differences lists how an object of the first frame differs from its partner: the
+// first difference in each of its top-level properties. The partner must exist.
+func (m *Matching) Differences(ref world.Ref, options Options) (all []*Difference) {
+	c := Comparer{Options: options, a: m.a, b: m.b, matching: m}
+	for found := range c.differences(ref, m.PartnerOf(ref)) {
+		all = append(all, found)
 	}
-	return found
+	return all
 }
 
-func (c *Comparer) children(a, b prop.Node, depth int, skip func(name string) bool) *Difference {
-	next := 0
-	for i := range a.Len {
-		childA := a.Child(i)
-		if skip != nil && skip(childA.Name) || childA.Hidden {
-			continue
-		}
-		for tried := 0; tried < b.Len; tried++ { // mostly the first that is tried
-			childB := b.Child(next % b.Len)
-			if next++; childB.Name != childA.Name {
-				continue
-			}
-			if found := c.nodes(childA, childB, depth+1); found != nil {
-				return found
-			}
-			break
-		}
+func (c *Comparer) trees(refA, refB world.Ref) *Difference {
+	for found := range c.differences(refA, refB) {
+		return found
 	}
 	return nil
 }
 
-func (c *Comparer) nodes(a, b prop.Node, depth int) (found *Difference) {
+func (c *Comparer) differences(refA, refB world.Ref) iter.Seq[*Difference] {
+	return func(yield func(*Difference) bool) {
+		a, _ := c.a.Properties(refA)
+		b, _ := c.b.Properties(refB)
+		for childA, childB := range namesakes(a, b) {
+			name := childA.Name
+			if slices.Contains(incidental, name) || name == "raw" && !c.Raw || name == "impulse" && c.Tolerance > 0 ||
+				refA.Kind == world.KindBody && slices.Contains(repeated, name) || refA.Kind == world.KindWorld && (name == "time" || name == "step") {
+				continue
+			}
+			if found := c.nodes(childA, childB, 1); found != nil {
+				if found.Object, found.Label = refA, a.Label; !yield(found) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// namesakes pairs the children that both nodes have.
+func namesakes(a, b prop.Node) iter.Seq2[prop.Node, prop.Node] {
+	return func(yield func(prop.Node, prop.Node) bool) {
+		next := 0
+		for i := range a.Len {
+			childA := a.Child(i)
+			for tried := 0; tried < b.Len && !childA.Hidden; tried++ { // mostly the first that is tried
+				childB := b.Child(next % b.Len)
+				if next++; childB.Name != childA.Name {
+					continue
+				}
+				if !yield(childA, childB) {
+					return
+				}
+				break
+			}
+		}
+	}
+}
+
+func (c *Comparer) nodes(a, b prop.Node, depth int) *Difference {
 	if depth > prop.MaxDepth || a.Form == prop.Unreadable || b.Form == prop.Unreadable {
 		return nil
 	}
@@ -58,13 +81,19 @@ func (c *Comparer) nodes(a, b prop.Node, depth int) (found *Difference) {
 	if a.Form != prop.Group && a.Form != prop.List {
 		return nil
 	}
-	if found = c.children(a, b, depth, nil); found != nil && !a.Base {
-		if !strings.HasPrefix(found.Field, "[") {
-			found.Field = "." + found.Field
+	for childA, childB := range namesakes(a, b) {
+		if found := c.nodes(childA, childB, depth+1); found != nil {
+			if a.Base {
+				return found
+			}
+			if !strings.HasPrefix(found.Field, "[") {
+				found.Field = "." + found.Field
+			}
+			found.Field = a.Name + found.Field
+			return found
 		}
-		found.Field = a.Name + found.Field
 	}
-	return found
+	return nil
 }
 
 func (c *Comparer) sameValue(a, b prop.Node) bool {

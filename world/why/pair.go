@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
@@ -134,8 +135,10 @@ func Solid(body *world.Body) bool {
 }
 
 func separatingJoint(frame *world.Frame, a, b world.ID) *world.Joint {
+	// Bullet keeps the two apart for as long as the joint is in the world, even when it has broken.
+	evenDisabled := strings.HasPrefix(strings.ToLower(frame.Settings.Engine), "bullet")
 	for i := range frame.Joints {
-		if j := &frame.Joints[i]; !j.CollideConnected && !j.Disabled && (j.A == a && j.B == b || j.A == b && j.B == a) {
+		if j := &frame.Joints[i]; !j.CollideConnected && (!j.Disabled || evenDisabled) && (j.A == a && j.B == b || j.A == b && j.B == a) {
 			return j
 		}
 	}

@@ -89,7 +89,7 @@ inline const Scenes faults = {
      }},
     {"never-sleeps",
      [](Stage& s) {
-         s.beforeStep = [body = s.crate({0, 0.5f, 0})](int step) { body->activate(), body->applyCentralImpulse({step % 2 ? 3.f : -3.f, 0, 0}); };
+         s.beforeStep = [body = s.crate({0, 0.5f, 0})](int step) { body->activate(), body->setLinearVelocity({step % 2 ? 0.3f : -0.3f, 0, 0}); };
      }},
     {"ghost-normal",
      [](Stage& s) {

@@ -15,7 +15,7 @@ static void pairs(Stage& s) {
         const bool immovable = chance(3);
         btCollisionShape* shape = chance(20) ? new btEmptyShape : prop(int(s.random() % 5));
         auto* body = new btRigidBody(immovable ? 0 : 1, nullptr, shape, {1, 1, 1});
-        body->getWorldTransform().setOrigin({btScalar(i / 2 % 100) * 3, btScalar(i % 2) / 10, btScalar(i / 200) * 3});
+        body->setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), {btScalar(i / 2 % 100) * 3, btScalar(i % 2) / 10, btScalar(i / 200) * 3}));
         if (immovable && chance(2)) body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
         if (chance(10)) body->setCollisionFlags(body->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
         if (chance(3)) s.world.addRigidBody(body);

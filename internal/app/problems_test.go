@@ -1,0 +1,128 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/physbed/physbed/world"
+)
+
+// massless makes a falling frame whose last body has no mass.
+func massless(index, bodies int) *world.Frame {
+	frame := falling(index, bodies)
+	last := &frame.Bodies[bodies-1]
+	last.BodyDef = new(*last.BodyDef)
+	last.Mass = world.Some(0.0)
+	return frame
+}
+
+func (h *harness) problemsWithCode(code string) (when []string) {
+	for _, p := range h.Findings().Problems {
+		if p.Code == code {
+			when = append(when, p.When())
+		}
+	}
+	return when
+}
+
+func TestALiveSourceIsCheckedAsItGoesAndAVisitRewindsToTheProblem(t *testing.T) {
+	h, live := newHarness(t, ""), make(feed, 100)
+	h.Show(live)
+	for i := range 30 {
+		if i < 10 || i >= 20 {
+			live <- falling(i, 2)
+		} else {
+			live <- massless(i, 2)
+		}
+	}
+	h.until("all to be checked", func() bool { return h.Findings().Checked == 30 })
+	if got := h.problemsWithCode("zero-mass"); !slices.Equal(got, []string{"frames 10 to 19"}) {
+		t.Fatalf("found %q", got)
+	}
+	guilty := world.BodyRef(h.Frame().Bodies[1].ID)
+	h.Visit(*h.Findings().Of(guilty)[0])
+	h.shows(10)
+	if h.Inspected() != guilty || h.Playing() || h.Camera().Target.Sub(h.Frame().Bodies[1].Position).Len() > 1e-6 {
+		t.Errorf("%v is inspected, and the camera looks at %v", h.Inspected(), h.Camera().Target)
+	}
+}
+
+func TestTheNewestFramesOfABigLiveWorldAreChecked(t *testing.T) {
+	h, live := newHarness(t, ""), make(feed, 100)
+	for i := range 9 {
+		live <- falling(i, heavyFrame+1)
+	}
+	live <- massless(9, heavyFrame+1)
+	h.Show(live)
+	h.until("the problem", func() bool { return slices.Equal(h.problemsWithCode("zero-mass"), []string{"frame 9"}) })
+}
+
+func TestMutingIsSavedInTheProjectFileAndKeepsWhatOthersWroteThere(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "physbed.json")
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("{}")
+	h := newHarness(t, "")
+	h.must("project.open", path)
+	h.Show(&world.Clip{Frames: []*world.Frame{massless(0, 2)}})
+	h.until("the problem", func() bool { return h.problemsWithCode("zero-mass") != nil })
+
+	write(`{"groupNames": ["Floor"]}`)
+	h.must("problems.mute", "zero-mass")
+	h.until("the checks to run again", func() bool { return h.Findings().Checked == 1 })
+	if text, _ := os.ReadFile(path); h.problemsWithCode("zero-mass") != nil || !strings.Contains(string(text), "zero-mass") || !strings.Contains(string(text), "Floor") {
+		t.Errorf("found %+v with the project %s", h.Findings().Problems, text)
+	}
+	if err := h.Commands.Call("problems.threshold", "mass-ratio", -1); err == nil {
+		t.Error("a negative threshold was accepted")
+	}
+}
+
+func TestAPlotFollowsALiveSource(t *testing.T) {
+	h, live := newHarness(t, ""), make(feed, 100)
+	h.Show(live)
+	live.send(0, 5)
+	h.shows(4)
+	h.Select(world.BodyRef(h.Frame().Bodies[0].ID))
+	h.must("plot.toggle", "position")
+	live.send(5, 9)
+	h.until("nine values", func() bool { return len(h.Plots()[1].Values) == 9 })
+	if y := h.Plots()[1]; len(h.Plots()) != 3 || y.Path != "position.y" || y.At(2) != world.Some(-2.0) || y.At(8) != world.Some(-8.0) {
+		t.Errorf("%+v", h.Plots())
+	}
+	if h.must("plot.toggle", "position"); len(h.Plots()) != 0 {
+		t.Errorf("%d plots are left", len(h.Plots()))
+	}
+}
+
+func TestTwoFramesOfOneRecordingAreCompared(t *testing.T) {
+	h := newHarness(t, "")
+	h.Show(fallingClip(10))
+	h.Seek(2)
+	h.shows(2)
+	h.must("compare.frame")
+	h.Select(world.BodyRef(h.Frame().Bodies[0].ID))
+	h.Seek(7)
+	h.shows(7)
+	h.until("both values", func() bool {
+		d := h.Counterpart().Differences
+		return h.Comparison().Done && len(d) > 0 && d[0].Field == "position" && d[0].A.Floats[1] == -7 && d[0].B.Floats[1] == -2
+	})
+	if drift := h.Comparison().Drift; drift.At(2) != world.Some(0.0) || drift.At(7) != world.Some(5.0) || h.Counterpart().Ghost.Index != 2 {
+		t.Errorf("%+v", drift)
+	}
+}
+
+func TestANameThatLooksLikeAnExpressionIsStillFound(t *testing.T) {
+	frame := falling(0, 2)
+	frame.Bodies[1].BodyDef = &world.BodyDef{Name: "Cube (1)"}
+	if found, err := matchExpression("Cube (1)")(frame); err != nil || !slices.Equal(found, []world.Ref{world.BodyRef(frame.Bodies[1].ID)}) {
+		t.Errorf("%v, %v", found, err)
+	}
+}
