@@ -66,6 +66,8 @@ func TestTheInspectorNamesBitsFollowsLinksAndCopies(t *testing.T) {
 	d.clickAt(d.findBody("crate"))
 	d.waitFor("Group Ragdoll | bit 5 Mask all but Floor")
 
+	d.clickAt(d.find("Collides with nothing").SubtractXY(0, rowHeight)) // folds the problem away
+	d.waitForNo("Show its mask")
 	d.click("Group")
 	d.moveTo(d.find("bit 5"))
 	d.click("Name this group")

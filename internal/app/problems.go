@@ -211,7 +211,7 @@ func (a *App) goTo(position int, objects ...world.Ref) {
 	if objects[0].Kind == world.KindWorld {
 		return
 	}
-	if a.problems.arrival = a.FrameSelection; a.position == a.cursor && a.frame != nil {
+	if a.problems.arrival = a.FrameSelection; a.position == a.cursor && a.frameOf == a.session {
 		a.problems.arrival = nil
 		a.FrameSelection()
 	}

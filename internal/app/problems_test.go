@@ -42,6 +42,7 @@ func TestALiveSourceIsCheckedAsItGoesAndAVisitRewindsToTheProblem(t *testing.T) 
 	if got := h.problemsWithCode("zero-mass"); !slices.Equal(got, []string{"frames 10 to 19"}) {
 		t.Fatalf("found %q", got)
 	}
+	h.shows(29)
 	guilty := world.BodyRef(h.Frame().Bodies[1].ID)
 	h.Visit(*h.Findings().Of(guilty)[0])
 	h.shows(10)
