@@ -78,10 +78,7 @@ func TestSearchCompletesPointsAtMistakesAndFindsTheFirstFrame(t *testing.T) {
 	d.click("First frame")
 	d.until("the first frame", func(s screen) bool { return s.Position == 14 })
 	d.waitFor("Found 1")
-	d.click("Isolate")
-	d.key("ctrl+f", "BackSpace")
-	d.waitFor("crate")
-	d.find("Hidden")
+	d.waitFor("Isolate")
 }
 
 func TestAClickPlotsANumberAndAnotherRunIsComparedAsAGhost(t *testing.T) {

@@ -127,3 +127,15 @@ func TestANameThatLooksLikeAnExpressionIsStillFound(t *testing.T) {
 		t.Errorf("%v, %v", found, err)
 	}
 }
+
+func TestWhatAnExpressionFindsIsHighlightedAndCanBeIsolated(t *testing.T) {
+	h := newHarness(t, "")
+	h.Show(&world.Clip{Frames: []*world.Frame{massless(0, 3)}})
+	h.shows(0)
+	first, last := world.BodyRef(h.Frame().Bodies[0].ID), world.BodyRef(h.Frame().Bodies[2].ID)
+	h.Search("mass == 0")
+	h.until("the highlight", func() bool { return slices.Equal(h.View().Highlighted, []world.Ref{last}) })
+	if h.must("search.isolate"); !h.Hidden(first) || h.Hidden(last) {
+		t.Errorf("isolated: %v", h.View().Isolated)
+	}
+}

@@ -93,7 +93,7 @@ inline void crowd(Stage& s) {
     const int side = int(btSqrt(btScalar(s.count))) + 1;
     s.floor(btScalar(side));
     for (int i = 1; i < s.count; i++) {
-        s.add(prop(i), 5, {btScalar(i % side - side / 2), 0.5f, btScalar(i / side - side / 2)}, s.anyWay())->setActivationState(DISABLE_DEACTIVATION);
+        s.add(prop(i), 5, {btScalar(i % side - side / 2), 0.32f, btScalar(i / side - side / 2)}, s.anyWay())->setActivationState(DISABLE_DEACTIVATION);
     }
 }
 
