@@ -32,7 +32,7 @@ type Debugged struct {
 	direct  *memory.Process // nil when only gdb may read the game
 	session *session
 	clock   frameClock
-	last    *world.Frame
+	last    *world.Frame // of a stop
 	stops   int // since the last frame of a running game
 }
 
@@ -101,7 +101,7 @@ func (d *Debugged) sample() {
 		return
 	}
 	if frame, err := d.session.read(d.direct.State, d.options.period()); err == nil && frame.Consistency != world.Stopped {
-		d.last, d.stops = frame, 0
+		d.stops = 0
 		d.about.setStatus("")
 		d.frames <- d.clock.stamp(frame)
 	}

@@ -145,7 +145,7 @@ func checkViewed(t *testing.T, seen viewed, printed []string, origin string) {
 	if t.Failed() {
 		return
 	}
-	c.exact("the label "+seen.Labels[0], strings.HasPrefix(seen.Labels[0], "iterated at zoo.cpp:"), true)
+	c.exact("the label "+seen.Labels[0], strings.HasPrefix(seen.Labels[0], "iterated at scene.h:"), true)
 	for i, door := range seen.Door[:3] {
 		want := parseTruth(t, printed[1+i])
 		address := want.Constraints[0].B

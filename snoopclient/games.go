@@ -58,10 +58,11 @@ func others() ([]memory.ProcessInfo, error) {
 
 var errNoSuchName = errors.New("no process is named")
 
-func named(name string) ([]memory.ProcessInfo, error) {
+func named(name string, except ...memory.ProcessInfo) ([]memory.ProcessInfo, error) {
 	processes, err := others()
 	processes = slices.DeleteFunc(processes, func(p memory.ProcessInfo) bool {
-		return p.Name != name && filepath.Base(p.Command[0]) != name
+		excepted := slices.ContainsFunc(except, func(other memory.ProcessInfo) bool { return other.Pid == p.Pid })
+		return excepted || p.Name != name && filepath.Base(p.Command[0]) != name
 	})
 	if err == nil && len(processes) == 0 {
 		err = fmt.Errorf("%w %q; start the game, or see `physbed ps` for those that are running", errNoSuchName, name)

@@ -21,10 +21,11 @@ func Attach(ctx context.Context, pid int, options Options) (world.Live, error) {
 		return nil, err
 	}
 	l := newLive(process.Name, options)
+	bystanders, _ := named(process.Name) // they are not its next run
 	l.candidates = func() ([]memory.ProcessInfo, error) {
 		switch {
 		case process.State() == memory.Ended && options.Patient:
-			return named(l.Info().Name)
+			return named(l.Info().Name, bystanders...)
 		case options.Patient:
 			return family(process.ProcessInfo)
 		}
@@ -72,6 +73,9 @@ func (l *live) start(ctx context.Context) (world.Live, error) {
 		return nil, err
 	}
 	err := l.attach(ctx)
+	if err != nil && !worthWaiting(err) && sleepUntil(ctx, time.Now().Add(100*time.Millisecond)) == nil {
+		err = l.attach(ctx) // a world that is caught half made looks like a wrong layout
+	}
 	// A game that has only just started makes its world in a moment.
 	const grace = 2 * time.Second
 	for deadline := time.Now().Add(grace); errors.Is(err, ErrNoWorld) && !l.options.Patient && l.nextSearch.Before(deadline); {

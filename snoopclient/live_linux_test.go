@@ -96,6 +96,17 @@ func TestAPatientSourceOutlivesTheGame(t *testing.T) {
 	}
 }
 
+func TestAnotherCopyOfTheGameIsNotItsNextRun(t *testing.T) {
+	program := stripped(t, zooProgram(t, "bullet"))
+	startZoo(t, program)
+	game := startZoo(t, program)
+	source := game.attach(Options{Patient: true})
+	game.Kill()
+	for range 3 {
+		waitFor(t, source, "The game exited")
+	}
+}
+
 func TestANewLevelsWorldIsFound(t *testing.T) {
 	game := startZoo(t, zooProgram(t, "bullet"))
 	source := game.attach(Options{})

@@ -11,7 +11,7 @@ import (
 
 // unchanged reports whether two frames of one session show the same state.
 func unchanged(a, b *world.Frame) bool {
-	return a != nil && a.Consistency == b.Consistency && a.Settings == b.Settings && a.Step == b.Step &&
+	return a != nil && a.Settings == b.Settings && a.Step == b.Step &&
 		sameObject(a.Raw, b.Raw) && slices.EqualFunc(a.Owned, b.Owned, sameObject) &&
 		slices.EqualFunc(a.Bodies, b.Bodies, sameBody) && slices.EqualFunc(a.Joints, b.Joints, sameJoint) &&
 		slices.EqualFunc(a.Cloths, b.Cloths, sameCloth) && slices.EqualFunc(a.Contacts, b.Contacts, sameContact) &&

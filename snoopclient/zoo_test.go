@@ -59,8 +59,8 @@ type zoo struct {
 	truth *truth
 }
 
-func startZoo(t testing.TB, program string) *zoo {
-	z := &zoo{Process: testkit.Start(t, program), t: t}
+func startZoo(t testing.TB, program string, args ...string) *zoo {
+	z := &zoo{Process: testkit.Start(t, program, args...), t: t}
 	z.listen()
 	return z
 }

@@ -53,8 +53,10 @@ func NewSnapshot(from Reader) *Snapshot {
 
 // Begin starts a frame with its burst.
 func (s *Snapshot) Begin() error {
-	s.kept.update(s.replanning)
-	s.lent.update(s.replanning)
+	// A burst that is tried again, with nothing decoded, says nothing of what is wanted.
+	replace := s.replanning && len(s.kept.wanted)+len(s.lent.wanted) > 0
+	s.kept.update(replace)
+	s.lent.update(replace)
 	if s.kept.size+s.lent.size > s.Budget {
 		s.kept, s.lent = plan{}, plan{}
 	}
@@ -68,7 +70,7 @@ func (s *Snapshot) Begin() error {
 	whole := s.kept.accept(s.batch)
 	whole = s.lent.accept(s.batch[len(s.kept.blocks):]) && whole
 	s.age++
-	s.replanning = !whole || s.age%replanEvery == 0
+	s.replanning = !whole || s.age%replanEvery == 0 || s.replanning && !replace
 	return s.err
 }
 
@@ -201,7 +203,7 @@ type plan struct {
 }
 
 func (p *plan) want(s span) {
-	if n := len(p.wanted); n > 0 && s.start >= p.wanted[n-1].start && s.start <= p.wanted[n-1].end+mergeGap {
+	if n := len(p.wanted); n > 0 && s.start >= p.wanted[n-1].start && s.start < p.wanted[n-1].end+mergeGap {
 		p.wanted[n-1].end = max(p.wanted[n-1].end, s.end)
 		return
 	}

@@ -73,6 +73,12 @@ func TestLastFramesRangesComeInOneReadUntilNobodyAsks(t *testing.T) {
 	if got, want := frame(100), (Cost{Bytes: 99*1000 + 800, Reads: 1}); got != want {
 		t.Errorf("the second frame cost %+v, want %+v", got, want)
 	}
+	for range 2 * replanEvery {
+		frame(0)
+	}
+	if got := frame(100); got.Late > 0 {
+		t.Errorf("after bursts that nobody decoded, a frame cost %+v", got)
+	}
 	for range replanEvery {
 		frame(1)
 	}

@@ -1,4 +1,5 @@
 // A game that takes commands on standard input, and answers each with its state as one line of JSON.
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -43,6 +44,8 @@ void change(int which) {
   }
 }
 
+std::vector<btCollisionObject*> removed;
+
 void obey(const std::string& command) {
   int number;
   std::string folder;
@@ -80,6 +83,10 @@ void obey(const std::string& command) {
     create();
     step(30);
     delete old;
+  } else if (command == "empty") {
+    while (zoo->getNumCollisionObjects()) removed.push_back(zoo->getCollisionObjectArray()[0]), zoo->btCollisionWorld::removeCollisionObject(removed.back());
+  } else if (command == "fill") {
+    for (btCollisionObject* object : removed) zoo->btCollisionWorld::addCollisionObject(object);
   } else if (command == "second") {
     createSmallWorld();
   } else if (command == "private") {
@@ -87,7 +94,13 @@ void obey(const std::string& command) {
   }
 }
 
-int main() {
+int main(int argc, char**) {
+  if (argc > 1) {
+    // Fills each allocation with 'S', which stands for a secret that the memory once held.
+    mallopt(M_PERTURB, ~'S' & 0xff);
+    // Bullet's default allocator clears memory; a game's own need not.
+    btAlignedAllocSetCustomAligned([](size_t size, int) { return std::malloc(size); }, std::free);
+  }
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);  // for gdb, which is not its parent
   create();
   step(30);

@@ -58,7 +58,7 @@ func OwnWorld(address uint64) (engine.World, error) {
 		if err == nil {
 			var r *reader
 			if r, err = open(memory.Own{}, target.Classes, source, address); err == nil {
-				r.engineName += " " + builtInVersion
+				r.engineName, r.vouched = engineName+" "+builtInVersion, true
 				return r, nil
 			}
 		}

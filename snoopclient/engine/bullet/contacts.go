@@ -70,6 +70,7 @@ func (r *reader) readManifolds(list []byte) {
 	at, real, state := &r.at.manifold, r.at.real, &r.touching
 	state.manifolds = resized(state.manifolds, len(list)/pointerSize)
 	contacts := make([]world.Contact, 0, state.contacts+state.contacts/32+16)
+	fits := len(list) == 0
 	for i := range state.manifolds {
 		if i+lookAhead < len(state.manifolds) {
 			r.from.WillBorrow(engine.Pointer(list, (i+lookAhead)*pointerSize), at.Size)
@@ -79,6 +80,7 @@ func (r *reader) readManifolds(list []byte) {
 			r.notes.Add("contact manifold %d is unreadable", i)
 			continue
 		}
+		fits = fits || int(engine.Int32(data, at.index)) == i
 		count := int(engine.Int32(data, at.count))
 		if count == 0 {
 			continue
@@ -99,6 +101,10 @@ func (r *reader) readManifolds(list []byte) {
 			real.ReadVec3(&contact.Normal, point, at.normal)
 			contact.Depth, contact.Impulse = world.Some(-real.Real(point, at.distance)), world.Some(real.Real(point, at.impulse))
 		}
+	}
+	if !fits {
+		r.notes.Add("contacts are left out: no manifold knows its own index, so the layout of btPersistentManifold may be wrong")
+		return
 	}
 	r.frame.Contacts, state.contacts = contacts, len(contacts)
 }

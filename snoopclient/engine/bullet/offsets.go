@@ -32,8 +32,8 @@ type offsets struct {
 	}
 	manifold struct {
 		*prop.Type
-		points, stride, capacity, count, bodyA, bodyB int
-		position, normal, distance, impulse           int // within a point
+		points, stride, capacity, count, bodyA, bodyB, index int
+		position, normal, distance, impulse                  int // within a point
 	}
 	pair struct {
 		*prop.Type
@@ -150,6 +150,7 @@ func (o *offsets) bindContacts(b *engine.Binder) {
 	manifold.Type = b.Class("btPersistentManifold")
 	manifold.capacity, manifold.stride = 4, point.Size
 	manifold.points = b.Offset(manifold.Type, "m_pointCache", manifold.capacity*manifold.stride)
+	manifold.index = b.Offset(manifold.Type, "m_index1a", 4)
 	manifold.count = b.Offset(manifold.Type, "m_cachedPoints", 4)
 	manifold.bodyA, manifold.bodyB = b.Offset(manifold.Type, "m_body0", pointerSize), b.Offset(manifold.Type, "m_body1", pointerSize)
 	manifold.position, manifold.normal = b.Offset(point, "m_positionWorldOnB", o.vector), b.Offset(point, "m_normalWorldOnB", o.vector)

@@ -22,7 +22,8 @@ type reader struct {
 	address   uint64
 	vtable    uint64
 	worldType *prop.Type
-	sampled   int // objects that the layout was checked against
+	sampled   int  // the world's objects when the layout was last checked
+	vouched   bool // by enough of them to check no more
 
 	settings      *world.Settings
 	settingsWatch *engine.Watch
@@ -75,7 +76,7 @@ func (r *reader) Ref(address uint64) (world.Ref, bool) {
 func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Frame, error) {
 	r.from = from
 	w := r.view(r.worldType, r.address, nil)
-	if len(w.Data) < pointerSize || engine.Pointer(w.Data, 0) != r.vtable {
+	if len(w.Data) < pointerSize || engine.Pointer(w.Data, 0) != r.vtable || !r.stillFits(w) {
 		return nil, engine.ErrWorldGone
 	}
 	r.readSettings()

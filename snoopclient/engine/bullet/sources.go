@@ -77,6 +77,7 @@ func layoutSources(target *engine.Target) iter.Seq2[layoutSource, error] {
 func sourceOf(name string, types *schema.Schema) layoutSource {
 	for _, t := range types.Types() {
 		bulletrules.NameValues(t)
+		hideJunk(t)
 		if strings.HasPrefix(t.Name, "btAlignedObjectArray<") {
 			for i := range t.Fields {
 				if t.Fields[i].Name == "m_data" {

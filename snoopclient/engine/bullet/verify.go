@@ -103,6 +103,11 @@ func saneArray(array engine.Object) bool {
 		(array.Int("m_ownsMemory") == 1 || array.Int("m_ownsMemory") == 0 && capacity > 0)
 }
 
+// stillFits checks the layout again as a world fills, until enough bodies have vouched for it.
+func (r *reader) stillFits(w engine.Object) bool {
+	return r.vouched || w.Int("m_collisionObjects.m_size") == r.sampled || r.verifyObjects() == ""
+}
+
 // verifyObjects checks a spread of objects. The game is running and may have bugs,
 // so it is enough that half of the rigid bodies hold up, and half of the rest.
 func (r *reader) verifyObjects() string {
@@ -127,8 +132,9 @@ func (r *reader) verifyObjects() string {
 		if vote.margin++; why != "" {
 			vote.margin, vote.why = vote.margin-2, why
 		}
-		r.sampled++
 	}
+	const enough = 4
+	r.sampled, r.vouched = count, votes[1].margin >= enough
 	for _, vote := range votes {
 		if vote.margin < 0 {
 			return vote.why
