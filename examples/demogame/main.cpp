@@ -106,22 +106,23 @@ void printState(const World& world, long step) {
 }
 
 #ifdef DEMOGAME_SDK
-std::unique_ptr<Stage> makeStage(const Options& options) {
+std::unique_ptr<Stage> makeStage(Options& options) {
     Stage::sdkOptions.name = "demogame";
     Stage::sdkOptions.address = "";
     Stage::sdkOptions.rawFields = options.raw;
     Stage::sdkOptions.allowSnooping = true;
-    return std::make_unique<Stage>();
+    auto stage = std::make_unique<Stage>();
+    for (std::string& address : options.streams) {
+        if (!stage->world.stream().open(address)) std::exit(1);
+        address = stage->world.stream().address();
+    }
+    return stage;
 }
 
 void announce(Stage& stage, const Options& options) {
     physbed::Stream& stream = stage.world.stream();
-    std::string addresses;
-    for (const std::string& address : options.streams) {
-        if (!stream.open(address)) std::exit(1);
-        addresses.append(stream.address()).append("\n");
-    }
-    std::printf("ready\n%s", addresses.c_str());
+    std::puts("ready");
+    for (const std::string& address : options.streams) std::puts(address.c_str());
     std::fflush(stdout);
     while (stream.viewers() < options.viewers) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     stream.log("level loaded");
@@ -138,7 +139,7 @@ void announce(Stage&, const Options&) {
 }  // namespace
 
 int main(int, char** argv) {
-    const Options options = parseOptions(argv);
+    Options options = parseOptions(argv);
     const auto stage = makeStage(options);
     const std::vector<Actor*> actors = buildScene(*stage, options);
     announce(*stage, options);

@@ -23,20 +23,14 @@ template <class Definition>
 class Roster {
 public:
     template <class Describe>
-    std::uint32_t numberOf(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
-        // Most objects come where they came in the last frame, which needs no search.
-        if (position == order.size()) order.push_back(0);
-        std::uint32_t& number = order[position++];
-        const bool known = (number < slots.size() && slots[number].id == id) || find(id, number);
-        Slot& slot = slots[number];
-        if (!known || slot.revision != revision) {
-            auto definition = std::make_unique<Definition>();
-            describe(*definition);
-            changes.push_back({number, std::move(definition)});
-            slot.revision = revision;
+    PHYSBED_INLINE std::uint32_t numberOf(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
+        // Most objects come where they came in the last frame, and as they were, which needs no search.
+        std::uint32_t number = position < order.size() ? order[position] : 0;
+        if (number >= slots.size() || slots[number].id != id || slots[number].revision != revision || slots[number].seen == 0) {
+            number = update(id, revision, describe, changes);
         }
-        present += slot.seen != frame;
-        slot.seen = frame;
+        position++;
+        present += std::exchange(slots[number].seen, frame) != frame;
         return number;
     }
 
@@ -59,6 +53,19 @@ private:
         Id id = noBody;
         std::uint64_t revision = 0, seen = 0;
     };
+
+    template <class Describe>
+    std::uint32_t update(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
+        if (position >= order.size()) order.resize(position + 1);
+        std::uint32_t& number = order[position];
+        if (!find(id, number) || slots[number].revision != revision) {
+            auto definition = std::make_unique<Definition>();
+            describe(*definition);
+            changes.push_back({number, std::move(definition)});
+            slots[number].revision = revision;
+        }
+        return number;
+    }
 
     // Gives a new object a number, and reports whether it had one.
     bool find(Id id, std::uint32_t& number) {

@@ -4,7 +4,6 @@
 #include "capture.h"
 
 #include <initializer_list>
-#include <new>
 
 namespace physbed {
 
@@ -18,7 +17,7 @@ public:
 
     // describe takes a Body&.
     template <class Describe>
-    void body(Id id, const BodyState& state, Describe&& describe, std::uint64_t revision = 0) {
+    PHYSBED_INLINE void body(Id id, const BodyState& state, Describe&& describe, std::uint64_t revision = 0) {
         const std::uint32_t definition = rosters.bodies.numberOf(id, revision, describe, capture.bodyChanges);
         if (capture.wide) addBody<double>(id, definition, state);
         else addBody<float>(id, definition, state);
@@ -42,7 +41,7 @@ public:
         capture.cloths.push_back({id, rosters.cloths.numberOf(id, revision, describe, capture.clothChanges), std::move(state)});
     }
 
-    void contact(const Contact& contact) {
+    PHYSBED_INLINE void contact(const Contact& contact) {
         capture.contactsKnown = true;
         if (capture.wide) addContact<double>(contact);
         else addContact<float>(contact);
@@ -108,16 +107,16 @@ private:
     enum Form { boolForm = 2, signedForm, unsignedForm, numberForm, vectorForm, textForm };
 
     template <class Real>
-    static void store(Real* to, const Vec3& v) {
+    PHYSBED_INLINE static void store(Real* to, const Vec3& v) {
         to[0] = Real(v.x);
         to[1] = Real(v.y);
         to[2] = Real(v.z);
     }
 
     template <class Real>
-    void addBody(Id id, std::uint32_t definition, const BodyState& state) {
+    PHYSBED_INLINE void addBody(Id id, std::uint32_t definition, const BodyState& state) {
         using Row = detail::BodyRow<Real>;
-        Row& row = *new (capture.bodies.extend(sizeof(Row))) Row;
+        Row& row = capture.bodies.addRow<Row>();
         row.id = id;
         row.definition = definition;
         row.island = state.island.value_or(0);
@@ -132,9 +131,9 @@ private:
     }
 
     template <class Real>
-    void addContact(const Contact& contact) {
+    PHYSBED_INLINE void addContact(const Contact& contact) {
         using Row = detail::ContactRow<Real>;
-        Row& row = *new (capture.contacts.extend(sizeof(Row))) Row;
+        Row& row = capture.contacts.addRow<Row>();
         row.a = contact.a;
         row.b = contact.b;
         store(row.position, contact.position);

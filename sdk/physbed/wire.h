@@ -6,9 +6,24 @@
 #include <cfloat>
 #include <cmath>
 #include <cstring>
+#include <new>
 #include <type_traits>
 
+// For what runs once for each body. Inlined, its values go from the engine to the row with no copy in between.
+#ifdef __GNUC__
+#define PHYSBED_INLINE __attribute__((always_inline)) inline
+#else
+#define PHYSBED_INLINE __forceinline
+#endif
+
 namespace physbed::detail {
+
+PHYSBED_INLINE void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size = 1) {
+#ifdef __GNUC__
+#pragma GCC unroll 16
+    for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
+#endif
+}
 
 // A buffer that, unlike a vector, grows without clearing, and is kept from frame to frame.
 class Bytes {
@@ -22,6 +37,14 @@ public:
         if (count > capacity - used) grow(used + count);
         used += count;
         return data() + (used - count);
+    }
+    // The same for a run of rows, whose memory it asks for ahead of time.
+    template <class Row>
+    PHYSBED_INLINE Row& addRow() {
+        constexpr std::size_t ahead = 1024;
+        if (ahead + sizeof(Row) > capacity - used) grow(used + ahead + sizeof(Row));
+        prefetch(data() + used + ahead, sizeof(Row));
+        return *new (data() + std::exchange(used, used + sizeof(Row))) Row;
     }
     void append(const void* bytes, std::size_t count) {
         if (count > 0) std::memcpy(extend(count), bytes, count);

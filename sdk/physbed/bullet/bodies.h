@@ -9,21 +9,50 @@ inline const btSoftBody* asCloth(const btCollisionObject& object) {
     return object.getInternalType() == btCollisionObject::CO_SOFT_BODY ? static_cast<const btSoftBody*>(&object) : nullptr;
 }
 
+PHYSBED_INLINE BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, Vec3 angularVelocity) {
+    const btTransform& pose = object.getWorldTransform();
+    const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
+    const int island = object.getIslandTag();
+    return {toVec3(pose.getOrigin()),
+            toQuat(pose.getBasis()),
+            linearVelocity,
+            angularVelocity,
+            object.getActivationState() == ISLAND_SLEEPING,
+            island >= 0 ? std::optional<int>(island) : std::nullopt,
+            Bounds{toVec3(proxy.m_aabbMin), toVec3(proxy.m_aabbMax)}};
+}
+
+using SolverBodies = btAlignedObjectArray<btSolverBody>;
+
+// Where the step would leave a body if the solver stopped now.
+inline BodyState predictedState(const btRigidBody& body, const SolverBodies& solving, btScalar dt) {
+    BodyState state = stateOf(body, toVec3(body.getLinearVelocity()), toVec3(body.getAngularVelocity()));
+    const int index = body.getCompanionId();
+    if (index < 0 || index >= solving.size() || solving[index].m_originalBody != &body) return state;
+    const btSolverBody& guess = solving[index];
+    const btVector3 linear = guess.m_linearVelocity + guess.m_deltaLinearVelocity + guess.m_externalForceImpulse;
+    const btVector3 angular = guess.m_angularVelocity + guess.m_deltaAngularVelocity + guess.m_externalTorqueImpulse;
+    btTransform next;
+    btTransformUtil::integrateTransform(body.getWorldTransform(), linear, angular, dt, next);
+    state.position = toVec3(next.getOrigin());
+    state.rotation = toQuat(next.getBasis());
+    state.linearVelocity = toVec3(linear);
+    state.angularVelocity = toVec3(angular);
+    return state;
+}
+
 // Covers all that describeBody reads. Bullet's own revision number misses some setters, and the filter.
-inline std::uint64_t digestOf(const btCollisionObject& object) {
+PHYSBED_INLINE std::uint64_t digestOf(const btCollisionObject& object) {
     const int state = object.getActivationState();
     const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
     const ObjectList& ignored = ignoredBy(object);
-    using Ints = std::array<int, 4>;
-    using Scalars = std::array<btScalar, 4>;
     Digest digest;
-    digest.add(Ints{object.getCollisionFlags(), state < DISABLE_DEACTIVATION ? 0 : state, proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask},
-               Scalars{object.getFriction(), object.getRestitution(), object.getRollingFriction(), object.getSpinningFriction()},
-               object.getCcdMotionThreshold());
+    digest.add(object.getCollisionFlags(), state < DISABLE_DEACTIVATION ? 0 : state, proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask,
+               object.getFriction(), object.getRestitution(), object.getRollingFriction(), object.getSpinningFriction(), object.getCcdMotionThreshold());
     for (int i = 0; i < ignored.size(); i++) digest.add(ignored[i]);
     if (const btRigidBody* body = btRigidBody::upcast(&object)) {
         digest.add(body->getInvMass(), body->getLinearFactor(), body->getGravity(), body->getInvInertiaDiagLocal(), body->getAngularFactor(),
-                   Scalars{body->getLinearDamping(), body->getAngularDamping(), body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold()});
+                   body->getLinearDamping(), body->getAngularDamping(), body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold());
     }
     return digest.sum;
 }

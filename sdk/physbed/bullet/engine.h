@@ -28,6 +28,7 @@ struct TerrainFields;
 PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck);
 PHYSBED_EXPOSE(physbed::bullet::BodyFields, &btRigidBody::m_debugBodyId, &btRigidBody::m_constraintRefs);
 PHYSBED_EXPOSE(physbed::bullet::JointFields, &btTypedConstraint::m_appliedImpulse);
+PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body1);
 PHYSBED_EXPOSE(physbed::bullet::HingeFields, &btHingeConstraint::m_limit);
 PHYSBED_EXPOSE(physbed::bullet::LimitFields, &btAngularLimit::m_center, &btAngularLimit::m_halfRange);
 PHYSBED_EXPOSE(physbed::bullet::TerrainFields, &btHeightfieldTerrainShape::m_heightStickWidth, &btHeightfieldTerrainShape::m_heightStickLength,
@@ -51,26 +52,25 @@ inline std::int64_t serialOf(const btCollisionObject& object) {
     return object.getBroadphaseHandle() ? std::int64_t(object.getBroadphaseHandle()->m_uniqueId) * 2 : -2;
 }
 
-inline Vec3 toVec3(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
+// How many objects ahead a loop asks for memory.
+constexpr std::size_t lookAhead = 8;
+
+using detail::prefetch;
+
+PHYSBED_INLINE Vec3 toVec3(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat toQuat(const btQuaternion& q) { return {q.x(), q.y(), q.z(), q.w()}; }
 
 // A NaN stays a NaN, and a matrix that is no rotation gives a quaternion that is not of unit length.
-inline Quat toQuat(const btMatrix3x3& m) {
-    const btScalar half = btScalar(0.5), trace = m[0][0] + m[1][1] + m[2][2];
-    if (trace > 0) {
-        const btScalar root = btSqrt(trace + 1), s = half / root;
-        return {(m[2][1] - m[1][2]) * s, (m[0][2] - m[2][0]) * s, (m[1][0] - m[0][1]) * s, root * half};
-    }
-    if (m[0][0] >= m[1][1] && m[0][0] >= m[2][2]) {
-        const btScalar root = btSqrt(1 + m[0][0] - m[1][1] - m[2][2]), s = half / root;
-        return {root * half, (m[0][1] + m[1][0]) * s, (m[0][2] + m[2][0]) * s, (m[2][1] - m[1][2]) * s};
-    }
-    if (m[1][1] >= m[2][2]) {
-        const btScalar root = btSqrt(1 + m[1][1] - m[0][0] - m[2][2]), s = half / root;
-        return {(m[0][1] + m[1][0]) * s, root * half, (m[1][2] + m[2][1]) * s, (m[0][2] - m[2][0]) * s};
-    }
-    const btScalar root = btSqrt(1 + m[2][2] - m[0][0] - m[1][1]), s = half / root;
-    return {(m[0][2] + m[2][0]) * s, (m[1][2] + m[2][1]) * s, root * half, (m[1][0] - m[0][1]) * s};
+PHYSBED_INLINE Quat toQuat(const btMatrix3x3& m) {
+    // Row i is the quaternion times four of its component i. It is chosen with no branch, which would seldom be foreseen.
+    const btScalar xx = m[0][0], yy = m[1][1], zz = m[2][2];
+    const btScalar xy = m[0][1] + m[1][0], xz = m[0][2] + m[2][0], yz = m[1][2] + m[2][1];
+    const btScalar xw = m[2][1] - m[1][2], yw = m[0][2] - m[2][0], zw = m[1][0] - m[0][1];
+    const btScalar rows[4][4] = {
+        {1 + xx - yy - zz, xy, xz, xw}, {xy, 1 + yy - xx - zz, yz, yw}, {xz, yz, 1 + zz - xx - yy, zw}, {xw, yw, zw, xx + yy + zz + 1}};
+    const int i = ((xx + yy + zz > 0) * 3) | (!((xx >= yy) & (xx >= zz)) * (2 - (yy >= zz)));
+    const btScalar scale = btScalar(0.5) / btSqrt(rows[i][i]);
+    return {rows[i][0] * scale, rows[i][1] * scale, rows[i][2] * scale, rows[i][3] * scale};
 }
 
 inline Pose toPose(const btTransform& transform) { return {toVec3(transform.getOrigin()), toQuat(transform.getBasis())}; }
@@ -92,12 +92,12 @@ inline Pose within(const btTransform& space, const Pose& pose) {
 class Digest {
 public:
     template <class... T>
-    Digest& add(const T&... values) {
+    PHYSBED_INLINE Digest& add(const T&... values) {
         (addOne(values), ...);
         return *this;
     }
 
-    std::uint64_t sum = 0;
+    std::uint64_t sum = 1;
 
 private:
     template <class T>
@@ -107,12 +107,12 @@ private:
 
     // T has no padding.
     template <class T>
-    void addOne(const T& value) {
+    PHYSBED_INLINE void addOne(const T& value) {
         constexpr std::size_t step = sizeof(T) < 8 ? sizeof(T) : sizeof(T) % 8 == 0 ? 8 : 4;
         for (std::size_t at = 0; at < sizeof(T); at += step) {
             std::uint64_t word = 0;
             std::memcpy(&word, reinterpret_cast<const char*>(&value) + at, step);
-            sum = (sum << 23 | sum >> 41) + (word + 1) * 0x9E3779B97F4A7C15u;
+            sum = (sum << 23 | sum >> 41) + word * 0x9E3779B97F4A7C15u;
         }
     }
 };

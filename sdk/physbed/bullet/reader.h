@@ -4,6 +4,7 @@
 
 #include "../stream.h"
 #include "bodies.h"
+#include "contacts.h"
 #include "multibodies.h"
 #include "options.h"
 #include "raw_types.h"
@@ -13,8 +14,6 @@
 #include <unordered_set>
 
 namespace physbed::bullet {
-
-using SolverBodies = btAlignedObjectArray<btSolverBody>;
 
 class WorldReader {
 public:
@@ -31,8 +30,9 @@ public:
         readObjects(frame, solving);
         readBareLinks(frame);
         readJoints(frame);
-        readContacts(frame);
-        if (rawFields) readPairs(frame);
+        const auto quickId = [this](const btCollisionObject* object) { return idOf(object); };
+        touching.readContacts(frame, *world.getDispatcher(), quickId);
+        if (rawFields) touching.readPairs(frame, *world.getPairCache(), quickId);
         forgetUnusedShapes();
     }
 
@@ -58,20 +58,16 @@ private:
     // What is known of the object at one place in the world's list.
     struct Tracked {
         const btCollisionObject* object = nullptr;
+        Id id = noBody;
+        const btBroadphaseProxy* proxy = nullptr;
         std::int64_t serial = 0;
         std::uint64_t nameRevision = 0;
-        const btCollisionShape* shape = nullptr;
+        const btCollisionShape* shape = nullptr;  // with the next, as of the last frame
         KnownShape* knownShape = nullptr;
     };
 
     static btMultiBodyDynamicsWorld* withMultibodies(btMultiBodyDynamicsWorld* of) { return of; }
     static btMultiBodyDynamicsWorld* withMultibodies(btDiscreteDynamicsWorld*) { return nullptr; }
-
-    static void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size) {
-#ifdef __GNUC__
-        for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
-#endif
-    }
 
     void readSettings() {
         gravity = world.getGravity();
@@ -91,14 +87,13 @@ private:
 
     void startFrame() {
         tracked.resize(std::size_t(world.getNumCollisionObjects()));
-        ids.resize(tracked.size());
         if (!inWorld.empty()) inWorld.clear();
         multibodies.startFrame();
     }
 
     Id idOf(const btCollisionObject* object) const {
         const auto index = std::size_t(object->getWorldArrayIndex());
-        return index < ids.size() && tracked[index].object == object ? ids[index] : noBody;
+        return index < tracked.size() && tracked[index].object == object ? tracked[index].id : noBody;
     }
 
     // For a pointer that may dangle, and an object that may come later in the list.
@@ -111,50 +106,41 @@ private:
     }
 
     void readObjects(Frame& frame, const SolverBodies* solving) {
-        constexpr int ahead = 4;
+        constexpr int ahead = int(lookAhead);
         const btCollisionObjectArray& objects = world.getCollisionObjectArray();
         for (int i = 0; i < objects.size(); i++) {
             if (i + 2 * ahead < objects.size()) {
                 prefetch(objects[i + 2 * ahead], sizeof(btRigidBody));
-                prefetch(objects[i + ahead]->getBroadphaseHandle(), 2 * sizeof(btBroadphaseProxy));
+                prefetch(objects[i + ahead]->getBroadphaseHandle(), sizeof(btBroadphaseProxy) + 63);
             }
             const btCollisionObject& object = *objects[i];
             Tracked& known = tracked[std::size_t(i)];
-            Id& id = ids[std::size_t(i)];
-            if (known.object != &object || known.serial != serialOf(object)) {
+            if (known.object != &object || known.proxy != object.getBroadphaseHandle() || known.serial != serialOf(object)) {
                 registry.with(object, [&](const Registry::Entry& entry) {
-                    known = {&object, entry.serial, entry.revision};
-                    id = entry.id;
+                    known = {&object, entry.id, object.getBroadphaseHandle(), entry.serial, entry.revision};
                 });
+                touching.forgetIds();
             }
-            if (const btSoftBody* cloth = asCloth(object)) readCloth(frame, *cloth, id, known);
-            else readBody(frame, object, id, known, solving);
+            if (const btSoftBody* cloth = asCloth(object)) readCloth(frame, *cloth, known);
+            else readBody(frame, object, known, solving);
         }
     }
 
-    void readBody(Frame& frame, const btCollisionObject& object, Id id, Tracked& known, const SolverBodies* solving) {
-        const btRigidBody* rigid = btRigidBody::upcast(&object);
-        const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
-        KnownShape& shape = shapeOf(frame, object, known);
-        BodyState state;
-        state.position = toVec3(object.getWorldTransform().getOrigin());
-        state.rotation = toQuat(object.getWorldTransform().getBasis());
-        state.asleep = object.getActivationState() == ISLAND_SLEEPING;
-        if (object.getIslandTag() >= 0) state.island = object.getIslandTag();
-        state.bounds = {toVec3(proxy.m_aabbMin), toVec3(proxy.m_aabbMax)};
-        Digest revision;
-        revision.add(digestOf(object), shape.digest, known.nameRevision, settingsDigest);
-        if (rigid) {
-            state.linearVelocity = toVec3(rigid->getLinearVelocity());
-            state.angularVelocity = toVec3(rigid->getAngularVelocity());
-            if (solving) state = predicted(state, *rigid, *solving);
-        } else if (const Link link = Link::of(object); link.multibody) {
-            const BodyState moving = multibodies.stateOf(link);
-            state.linearVelocity = moving.linearVelocity;
-            state.angularVelocity = moving.angularVelocity;
-            revision.add(Multibodies::digestOf(link));
+    void readBody(Frame& frame, const btCollisionObject& object, Tracked& known, const SolverBodies* solving) {
+        const bool sameShape = known.shape == object.getCollisionShape() && known.knownShape->frame == frames;
+        KnownShape& shape = sameShape ? *known.knownShape : lookAtShape(frame, object, known);
+        const auto define = [&](Body& body) { describe(body, object, shape); };
+        const std::uint64_t revision = Digest().add(digestOf(object), shape.digest, known.nameRevision, settingsDigest).sum;
+        if (const btRigidBody* rigid = btRigidBody::upcast(&object); rigid && !solving) {
+            frame.body(known.id, stateOf(object, toVec3(rigid->getLinearVelocity()), toVec3(rigid->getAngularVelocity())), define, revision);
+        } else if (rigid) {
+            frame.body(known.id, predictedState(*rigid, *solving, world.getSolverInfo().m_timeStep), define, revision);
+        } else {
+            const Link link = Link::of(object);
+            const BodyState moving = link.multibody ? multibodies.stateOf(link) : BodyState{};
+            frame.body(known.id, stateOf(object, moving.linearVelocity, moving.angularVelocity), define,
+                       link.multibody ? revision + Multibodies::digestOf(link) : revision);
         }
-        frame.body(id, state, [&](Body& body) { describe(body, object, shape); }, revision.sum);
         if (rawFields) readRaw(frame, object);
         if (addProperties) addProperties(frame, object);
     }
@@ -181,7 +167,7 @@ private:
     }
 
     // A shape is looked at once a frame, however many bodies have it.
-    KnownShape& shapeOf(Frame& frame, const btCollisionObject& object, Tracked& known) {
+    KnownShape& lookAtShape(Frame& frame, const btCollisionObject& object, Tracked& known) {
         if (known.shape != object.getCollisionShape()) {
             known.shape = object.getCollisionShape();
             known.knownShape = &shapes[known.shape];
@@ -203,21 +189,6 @@ private:
         converter.sweep();
     }
 
-    BodyState predicted(BodyState state, const btRigidBody& body, const SolverBodies& solving) const {
-        const int index = body.getCompanionId();
-        if (index < 0 || index >= solving.size() || solving[index].m_originalBody != &body) return state;
-        const btSolverBody& guess = solving[index];
-        const btVector3 linear = guess.m_linearVelocity + guess.m_deltaLinearVelocity + guess.m_externalForceImpulse;
-        const btVector3 angular = guess.m_angularVelocity + guess.m_deltaAngularVelocity + guess.m_externalTorqueImpulse;
-        btTransform next;
-        btTransformUtil::integrateTransform(body.getWorldTransform(), linear, angular, world.getSolverInfo().m_timeStep, next);
-        state.position = toVec3(next.getOrigin());
-        state.rotation = toQuat(next.getBasis());
-        state.linearVelocity = toVec3(linear);
-        state.angularVelocity = toVec3(angular);
-        return state;
-    }
-
     void readBareLinks(Frame& frame) {
         multibodies.eachLink([&](const Link& link) {
             if (!Multibodies::isBare(link)) return;
@@ -230,12 +201,12 @@ private:
         });
     }
 
-    void readCloth(Frame& frame, const btSoftBody& cloth, Id id, const Tracked& known) {
+    void readCloth(Frame& frame, const btSoftBody& cloth, const Tracked& known) {
         const auto describe = [&](Cloth& into) {
             describeCloth(into, cloth, searchForId());
             registry.with(cloth, [&](const Registry::Entry& entry) { label(into, entry, kindOf(cloth)); });
         };
-        frame.cloth(id, stateOf(cloth), describe, Digest().add(digestOf(cloth), known.nameRevision).sum);
+        frame.cloth(known.id, stateOf(cloth), describe, Digest().add(digestOf(cloth), known.nameRevision).sum);
         if (rawFields) readRaw(frame, cloth);
     }
 
@@ -271,32 +242,6 @@ private:
         });
     }
 
-    void readContacts(Frame& frame) const {
-        constexpr int ahead = 4;
-        frame.listsContacts();
-        const int count = world.getDispatcher()->getNumManifolds();
-        btPersistentManifold** manifolds = count > 0 ? world.getDispatcher()->getInternalManifoldPointer() : nullptr;
-        for (int i = 0; i < count; i++) {
-            if (i + ahead < count) prefetch(manifolds[i + ahead], sizeof(btPersistentManifold));
-            const btPersistentManifold& manifold = *manifolds[i];
-            if (manifold.getNumContacts() == 0) continue;
-            const Id a = idOf(manifold.getBody0()), b = idOf(manifold.getBody1());
-            if (a == noBody || b == noBody) continue;  // of another world that shares the dispatcher
-            for (int j = 0; j < manifold.getNumContacts(); j++) {
-                const btManifoldPoint& point = manifold.getContactPoint(j);
-                frame.contact({a, b, toVec3(point.m_positionWorldOnB), toVec3(point.m_normalWorldOnB), -point.m_distance1, point.m_appliedImpulse});
-            }
-        }
-    }
-
-    void readPairs(Frame& frame) const {
-        frame.listsPairs();
-        const auto idOfProxy = [&](const btBroadphaseProxy* proxy) { return idOf(static_cast<const btCollisionObject*>(proxy->m_clientObject)); };
-        if (world.getPairCache()->getNumOverlappingPairs() == 0) return;
-        const btBroadphasePairArray& pairs = world.getPairCache()->getOverlappingPairArray();
-        for (int i = 0; i < pairs.size(); i++) frame.pair(idOfProxy(pairs[i].m_pProxy0), idOfProxy(pairs[i].m_pProxy1));
-    }
-
     static void readRaw(Frame& frame, const btCollisionObject& object) {
         if (const btRigidBody* body = btRigidBody::upcast(&object)) {
             frame.raw(*body);
@@ -329,11 +274,11 @@ private:
     Stream& stream;
     const bool rawFields;
     Multibodies multibodies;
+    ContactReader touching;
 
     std::uint64_t frames = 0, settingsDigest = 0;
     btVector3 gravity{0, 0, 0};
-    std::vector<Tracked> tracked;  // both in the order of the world's list
-    std::vector<Id> ids;
+    std::vector<Tracked> tracked;  // in the order of the world's list
     std::unordered_set<const btCollisionObject*> inWorld;  // filled only when needed
 
     ShapeConverter converter;

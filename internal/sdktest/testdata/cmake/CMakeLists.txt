@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(game LANGUAGES CXX)
+add_subdirectory(../../../../sdk physbed)
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE physbed::physbed)
