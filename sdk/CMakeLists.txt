@@ -17,4 +17,4 @@ else()
   target_link_libraries(physbed_sdk INTERFACE Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
 endif()
 
-include("${CMAKE_CURRENT_LIST_DIR}/cmake/PhysbedReflect.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/PhysbedReflect.cmake")

@@ -65,7 +65,7 @@ func TestCastsAndTimersMayComeFromAnyThread(t *testing.T) {
 	program := testkit.Compile(t, testkit.Build{Name: "engine", Sources: []string{"testdata/engine.cpp"}, Flags: []string{"-fsanitize=thread"}})
 	made, timed := map[string]int{}, map[string]bool{}
 	events, lines := 0, 0
-	for _, frame := range framesIn(t, runToFile(t, program, "threads 1500", "crowd 70 20")) {
+	for _, frame := range framesIn(t, runToFile(t, program, "threads 1500", "crowd 70 0")) {
 		for _, cast := range frame.Casts {
 			if cast.From[0] != float64(made[cast.Tag]) || !strings.HasSuffix(cast.Caller.File, "engine.cpp") {
 				t.Fatalf("cast %d of %s is %+v", made[cast.Tag], cast.Tag, cast)
@@ -97,7 +97,7 @@ func TestAnAddressThatCannotBeOpenedIsExplainedAndTheGameGoesOn(t *testing.T) {
 		"/dev/full":             "stopped writing /dev/full: No space left on device",
 	} {
 		cmd := exec.Command(engine(t), "")
-		cmd.Env, cmd.Stdin = append(os.Environ(), "PHYSBED_STREAM="+address), strings.NewReader("crowd 33 3\n")
+		cmd.Env, cmd.Stdin = append(os.Environ(), "PHYSBED_STREAM="+address), strings.NewReader("crowd 33 0\n")
 		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) || !strings.Contains(string(out), "33\n") {
 			t.Errorf("%s: the game ended with %v and printed %q; want %q", address, err, out, want)
 		}

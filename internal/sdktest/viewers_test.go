@@ -24,11 +24,11 @@ import (
 )
 
 // checkCrowd checks a frame against the rule by which the engine's crowd order makes it.
-func checkCrowd(t *testing.T, frame *world.Frame, bodies int) {
+func checkCrowd(t *testing.T, frame *world.Frame, kilobytes int) {
 	t.Helper()
 	n := frame.Index
-	if len(frame.Bodies) != bodies || !slices.Equal(frame.Log, []string{fmt.Sprint("frame ", n)}) {
-		t.Fatalf("frame %d has %d bodies and the log %q", n, len(frame.Bodies), frame.Log)
+	if log := fmt.Sprint("frame ", n, strings.Repeat(string(rune('a'+n%26)), kilobytes*1024)); len(frame.Bodies) != 10 || !slices.Equal(frame.Log, []string{log}) {
+		t.Fatalf("frame %d has %d bodies and the log %.40q", n, len(frame.Bodies), frame.Log)
 	}
 	name := strconv.FormatInt(n/5, 10)
 	for i, body := range frame.Bodies {
@@ -44,7 +44,7 @@ func expectCrowd(t *testing.T, viewer world.Live, first, count int64, gap bool) 
 	t.Helper()
 	for n := first; n < first+count; n++ {
 		frame := next(t, viewer)
-		if checkCrowd(t, frame, 10); frame.Index != n || frame.Gap != (gap && n == first) {
+		if checkCrowd(t, frame, 0); frame.Index != n || frame.Gap != (gap && n == first) {
 			t.Fatalf("frame %d came for %d, with a gap: %v", frame.Index, n, frame.Gap)
 		}
 	}
@@ -53,20 +53,20 @@ func expectCrowd(t *testing.T, viewer world.Live, first, count int64, gap bool) 
 func TestAViewerCanJoinLateLeaveAndComeBack(t *testing.T) {
 	overEachLiveTransport(t, func(t *testing.T, address string) {
 		g := start(t, engine(t), address)
-		g.ask("crowd 12 10")
+		g.ask("crowd 12 0")
 		viewer := g.watch()
-		g.ask("crowd 200 10")
+		g.ask("crowd 200 0")
 		expectCrowd(t, viewer, 12, 200, true)
 
 		viewer.Close()
 		var made string
-		testkit.Eventually(t, "the game to notice", func() bool { made = g.ask("crowd 1 10"); return g.ask("viewers") == "0" })
+		testkit.Eventually(t, "the game to notice", func() bool { made = g.ask("crowd 1 0"); return g.ask("viewers") == "0" })
 		viewer = g.watch()
-		g.ask("crowd 70 10")
+		g.ask("crowd 70 0")
 		first, _ := strconv.ParseInt(made, 10, 64)
 		// A frame that was still queued when the viewer came back is its first.
 		frame := next(t, viewer)
-		if checkCrowd(t, frame, 10); !frame.Gap {
+		if checkCrowd(t, frame, 0); !frame.Gap {
 			t.Error("the gap is not marked")
 		}
 		expectCrowd(t, viewer, frame.Index+1, first+69-frame.Index, false)
@@ -81,18 +81,18 @@ func TestAViewerCanJoinLateLeaveAndComeBack(t *testing.T) {
 func TestASecondViewerGetsAKeyFrameAndTheFirstLosesNothing(t *testing.T) {
 	g := start(t, engine(t), anyPort)
 	first := g.watch()
-	g.ask("crowd 13 10")
+	g.ask("crowd 13 0")
 	expectCrowd(t, first, 0, 13, false)
 	second := open(t, g.address).(world.Live)
 	g.waitForViewers(2)
-	g.ask("crowd 80 10")
+	g.ask("crowd 80 0")
 	expectCrowd(t, second, 13, 80, true)
 	expectCrowd(t, first, 13, 80, false)
 }
 
 func TestAFileIsWholeWhenItsGameIsKilled(t *testing.T) {
 	g := start(t, engine(t), t.TempDir()+"/stream")
-	g.ask("crowd 200 10")
+	g.ask("crowd 200 0")
 	testkit.Eventually(t, "the frames to be written", func() bool {
 		written, _ := os.ReadFile(g.address)
 		return strings.Count(string(written), "FRAM") == 200
@@ -104,72 +104,52 @@ func TestAFileIsWholeWhenItsGameIsKilled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if checkCrowd(t, frame, 10); frame.Index != int64(position) || frame.Gap {
+		if checkCrowd(t, frame, 0); frame.Index != int64(position) || frame.Gap {
 			t.Errorf("frame %d is at %d, with a gap: %v", frame.Index, position, frame.Gap)
 		}
 	}
 }
 
-func TestAStalledViewerNeverHoldsUpTheGameAndThenSeesAGap(t *testing.T) {
-	overEachLiveTransport(t, func(t *testing.T, address string) {
-		const bodies = 2000
-		g := start(t, engine(t), address, "small-backlog")
-		viewer := g.watch()
-		// The viewer reads nothing until the game has made more than any buffer holds.
-		var made, last int64 = 0, -1
-		gaps := 0
-		for gaps == 0 {
-			made, _ = strconv.ParseInt(g.ask("crowd 150 2000"), 10, 64)
-			for slowly := 0; slowly < 20; slowly++ {
-				g.ask("crowd 1 2000")
-				frame := next(t, viewer)
-				if checkCrowd(t, frame, bodies); frame.Gap != (frame.Index != last+1) {
-					t.Fatalf("frame %d follows %d, with a gap: %v", frame.Index, last, frame.Gap)
-				}
-				if last = frame.Index; frame.Gap {
-					gaps++
-				}
-			}
-			if made > 5000 {
-				t.Fatal("no frame was ever dropped")
-			}
-		}
-		g.quit()
-	})
-}
-
-func TestAViewerThatNeverReadsLosesFramesAndTheOthersDoNot(t *testing.T) {
-	const bodies = 2000
-	g := start(t, engine(t), anyPort, "small-backlog")
-	stalled := dial(t, g.address)
-	g.waitForViewers(1)
-	healthy := open(t, g.address).(world.Live)
-	g.waitForViewers(2)
-	const frames = 300 // about 15 MB
-	for n := range int64(frames) {
-		g.ask("crowd 1 2000")
-		if frame := next(t, healthy); frame.Index != n || frame.Gap {
-			t.Fatalf("frame %d came for %d", frame.Index, n)
-		}
-	}
-	healthy.Close()
-	late := stream.NewReader(stalled)
-	for last := int64(-1); ; last++ {
-		g.ask("crowd 1 2000")
-		frame, err := late.Next()
-		if err != nil {
-			t.Fatal(err)
-		}
-		if checkCrowd(t, frame, bodies); frame.Gap != (frame.Index != last+1) {
+// readThroughGap reads frames of 200 kB until it has seen a gap, and checks that nothing else was lost.
+func readThroughGap(t *testing.T, g *game, made int64, next func() *world.Frame) {
+	t.Helper()
+	for last, gap := int64(-1), false; !gap; {
+		g.ask("crowd 1 200")
+		frame := next()
+		if checkCrowd(t, frame, 200); frame.Gap != (frame.Index != last+1) {
 			t.Fatalf("frame %d follows %d, with a gap: %v", frame.Index, last, frame.Gap)
 		}
-		if frame.Gap {
-			break
-		}
-		if frame.Index >= frames {
+		if last, gap = frame.Index, frame.Gap; last >= made && !gap {
 			t.Fatal("no frame was dropped")
 		}
 	}
+}
+
+func TestAGameThatOutrunsItsStreamDropsFramesAndMarksTheGap(t *testing.T) {
+	g := start(t, engine(t), anyPort, "small-backlog")
+	viewer := g.watch()
+	g.ask("crowd 200 200")
+	readThroughGap(t, g, 200, func() *world.Frame { return next(t, viewer) })
+}
+
+func TestAStalledViewerSeesAGapAndHoldsUpNeitherTheGameNorAnother(t *testing.T) {
+	overEachLiveTransport(t, func(t *testing.T, address string) {
+		g := start(t, engine(t), address, "small-backlog")
+		stalled := g.watch()
+		healthy := open(t, g.ask("open "+anyPort)).(world.Live)
+		g.waitForViewers(2)
+		const frames = 120 // more than the system's buffers and the viewer's own queue hold
+		for n := range int64(frames) {
+			g.ask("crowd 1 200")
+			if frame := next(t, healthy); frame.Index != n || frame.Gap {
+				t.Fatalf("frame %d came for %d", frame.Index, n)
+			}
+		}
+		healthy.Close()
+		readThroughGap(t, g, frames, func() *world.Frame { return next(t, stalled) })
+		g.ask("crowd 100 200")
+		g.quit() // with its viewer stalled again
+	})
 }
 
 // TestMain lets a test start this program as a viewer, to kill it.
@@ -192,13 +172,13 @@ func TestAKilledViewerLeavesTheGameRunningAndOpenToTheNext(t *testing.T) {
 		if err := victim.Process.Signal(syscall.SIGSTOP); err != nil {
 			t.Fatal(err)
 		}
-		g.ask("crowd 100 10")
+		g.ask("crowd 100 0")
 		_ = victim.Process.Kill()
 		_ = victim.Wait() // it was killed
-		testkit.Eventually(t, "the game to notice", func() bool { g.ask("crowd 1 10"); return g.ask("viewers") == "0" })
+		testkit.Eventually(t, "the game to notice", func() bool { g.ask("crowd 1 0"); return g.ask("viewers") == "0" })
 		viewer := g.watch()
-		g.ask("crowd 1 10")
-		checkCrowd(t, next(t, viewer), 10)
+		g.ask("crowd 1 0")
+		checkCrowd(t, next(t, viewer), 0)
 		g.quit()
 	})
 }
@@ -248,7 +228,7 @@ func TestAGameTakesNoCommands(t *testing.T) {
 	g.waitForViewers(1)
 	frames := stream.NewReader(connection)
 	for range 3 {
-		g.ask("crowd 1 10")
+		g.ask("crowd 1 0")
 		if _, err := frames.Next(); err != nil {
 			t.Fatal(err)
 		}

@@ -36,6 +36,7 @@ public:
     // describe takes a Cloth&.
     template <class Describe>
     void cloth(Id id, ClothState state, Describe&& describe, std::uint64_t revision = 0) {
+        revision ^= std::uint64_t(state.points.size()) << 40;  // its indices are good only for this many
         role = detail::ObjectRow::cloth;
         position = std::uint32_t(capture.cloths.size());
         capture.cloths.push_back({id, rosters.cloths.numberOf(id, revision, describe, capture.clothChanges), std::move(state)});

@@ -178,8 +178,10 @@ void raw(Stream& stream) {
 
 // Body i of frame n has the id n / 7 + i, so that bodies come and go, and is at (n, i, 0).
 // Every fifth frame it gets a new name and a new mesh, both made of n / 5.
-void crowd(Stream& stream, long n, int bodies) {
-    stream.log("frame " + std::to_string(n));
+// Its log line is padded with that many kilobytes, of a letter that changes with each frame.
+void crowd(Stream& stream, long n, int kilobytes) {
+    constexpr int bodies = 10;
+    stream.log("frame " + std::to_string(n) + std::string(std::size_t(kilobytes) * 1024, char('a' + n % 26)));
     std::shared_ptr<Mesh> mesh;
     stream.frame(1, [&](Frame& frame) {
         for (int i = 0; i < bodies; i++) {
@@ -247,14 +249,15 @@ int main(int argc, char** argv) {
     std::cout << stream.address() << std::endl;
     long frames = 0;
     for (std::string verb; std::cin >> verb && verb != "quit"; std::cout << std::endl) {
-        int count = 0, bodies = 0;
+        int count = 0, kilobytes = 0;
         if (verb == "everything") everything(stream);
         if (verb == "raw") raw(stream);
+        if (std::string address; verb == "open" && std::cin >> address && stream.open(address)) std::cout << stream.address();
         if (verb == "viewers") std::cout << stream.viewers();
         if (verb == "commands") std::cout << commands(stream);
         if (verb == "threads" && std::cin >> count) std::cout << threads(stream, root, count);
-        if (verb == "crowd" && std::cin >> count >> bodies) {
-            while (count-- > 0) crowd(stream, frames++, bodies);
+        if (verb == "crowd" && std::cin >> count >> kilobytes) {
+            while (count-- > 0) crowd(stream, frames++, kilobytes);
             std::cout << frames;
         }
     }

@@ -33,7 +33,7 @@ private:
         std::memcpy(copy, static_cast<const void*>(&callback), sizeof copy);
         const auto& sweep = *std::launder(reinterpret_cast<const SweepCallback*>(copy));
         if (sweep.result == bullet::Observer::reportedSweep()) return false;
-        bullet::Observer* observer = bullet::Observer::find([&](const btCollisionWorld& world) { return &world == sweep.world; });
+        bullet::Observer* observer = bullet::Observer::find([&](bullet::Observer& o) { return o.observes(sweep.world); });
         if (!observer || !detail::sameBits(bullet::toVec3(from), bullet::toVec3(sweep.from.getOrigin()))) return false;
         observer->sweep(sweep.shape, sweep.from, sweep.to, *sweep.result, sweep.allowedPenetration);
         return true;
@@ -111,10 +111,8 @@ public:
 
 private:
     void report(std::string_view kind, std::string_view method, Caller caller) const {
-        const int index = getWorldArrayIndex();
-        bullet::Observer* observer = bullet::Observer::find([&](const btCollisionWorld& world) {
-            return index >= 0 && index < world.getNumCollisionObjects() && world.getCollisionObjectArray()[index] == this;
-        });
+        if (!getBroadphaseHandle()) return;
+        bullet::Observer* observer = bullet::Observer::find([&](bullet::Observer& o) { return o.stream.watched() && o.registry.knows(*this); });
         if (observer) observer->event(*this, kind, method, caller);
     }
 };

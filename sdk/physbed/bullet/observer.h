@@ -33,12 +33,12 @@ public:
         everyone.pop_back();
     }
 
-    // Returns the observer whose world passes the test, or null.
+    // Returns an observer that passes the test, or null.
     template <class Test>
     static Observer* find(Test test) {
         const std::lock_guard<std::mutex> lock(everyoneMutex);
         for (Observer* observer : everyone) {
-            if (test(observer->world)) return observer;
+            if (test(*observer)) return observer;
         }
         return nullptr;
     }
@@ -60,6 +60,7 @@ public:
         stream.subStep(label, [&](Frame& frame) { reader.read(frame, solving); });
     }
 
+    bool observes(const btCollisionWorld* other) const { return &world == other; }
     bool wantsSubSteps() const { return subSteps && stream.watched(); }
 
     void added(const btCollisionObject& object) {

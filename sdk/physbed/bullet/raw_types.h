@@ -254,6 +254,12 @@ inline void annotate<btTypedObject>(RawType& type) {
         PHYSBED_NAME(, FIXED_CONSTRAINT_TYPE), PHYSBED_NAME(, D6_SPRING_2_CONSTRAINT_TYPE)});
 }
 
+template <>
+inline void annotate<btGeneric6DofSpring2Constraint>(RawType& type) {
+    type.nameValues("m_rotateOrder", {PHYSBED_NAME(, RO_XYZ), PHYSBED_NAME(, RO_XZY), PHYSBED_NAME(, RO_YXZ), PHYSBED_NAME(, RO_YZX),
+        PHYSBED_NAME(, RO_ZXY), PHYSBED_NAME(, RO_ZYX)});
+}
+
 }  // namespace physbed
 
 #undef PHYSBED_NAME

@@ -51,6 +51,12 @@ public:
         return object && object->getBroadphaseHandle() ? with(*object, [](const Entry& entry) { return entry.id; }) : noBody;
     }
 
+    bool knows(const btCollisionObject& object) {
+        const std::lock_guard<std::mutex> lock(mutex);
+        const auto entry = entries.find(&object);
+        return entry != entries.end() && entry->second.serial == serialOf(object);
+    }
+
     // For a multibody's link that has no collider.
     Id idOfLink(const void* link) {
         const std::lock_guard<std::mutex> lock(mutex);

@@ -172,6 +172,7 @@ private:
     Shape triangles(ShapeType type, const btCollisionShape& shape, const btStridingMeshInterface& source) {
         Shape made = shared(type, shape, [&](Mesh& mesh) {
             for (int part = 0; part < source.getNumSubParts(); part++) addPart(mesh, source, part);
+            if (type == ShapeType::hull) keepOnlyCorners(mesh);
         });
         made.scale = toVec3(source.getScaling());
         return made;
@@ -261,6 +262,17 @@ private:
         made.scale = up == 0 ? Vec3{-s.y, s.x, s.z} : up == 2 ? Vec3{s.x, s.z, -s.y} : s;
         made.pose = {{up == 0 ? shift : 0, up == 1 ? shift : 0, up == 2 ? shift : 0}, fromY(up)};
         return made;
+    }
+
+    // A hull has only the vertices that its triangles use.
+    static void keepOnlyCorners(Mesh& mesh) {
+        std::vector<bool> used(mesh.vertices.size());
+        for (const std::uint32_t index : std::exchange(mesh.triangles, {})) used[index] = true;
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < used.size(); i++) {
+            if (used[i]) mesh.vertices[kept++] = mesh.vertices[i];
+        }
+        mesh.vertices.resize(kept);
     }
 
     static void addPart(Mesh& mesh, const btStridingMeshInterface& source, int part) {

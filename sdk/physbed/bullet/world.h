@@ -101,6 +101,7 @@ public:
     // For timers, counters, log lines, debug lines, the camera and further addresses.
     Stream& stream() { return this->observer->stream; }
 
+    // Like Bullet's own calls that change the world, it must not overlap a step on another thread.
     void name(const btCollisionObject* object, std::string_view name, std::string_view asset = {}, std::string_view owner = {}) {
         this->observer->registry.with(*object, [&](bullet::Registry::Entry& entry) { label(entry, object, name, asset, owner); });
         this->observer->reader.renamed(*object);
