@@ -52,9 +52,9 @@ func compare(t *testing.T, path string, streamed, snooped reflect.Value) {
 			compare(t, fmt.Sprintf("%s[%d]", path, i), streamed.Index(i), snooped.Index(i))
 		}
 	case reflect.Float64:
-		// A link's velocity is summed down its chain, in floats on one side.
+		// A link's velocity, and its pose if it has no collider, are summed down its chain, in floats on one side.
 		tolerance := 1e-6
-		if strings.Contains(path, "Velocity") {
+		if strings.Contains(path, "Velocity") || strings.Contains(path, "Bodies") && !strings.Contains(path, "BodyDef") {
 			tolerance = 1e-4
 		}
 		if a, b := streamed.Float(), snooped.Float(); a != b && !(math.Abs(a-b) <= tolerance*max(1, math.Abs(b))) { //nolint:staticcheck // NaN differs too
