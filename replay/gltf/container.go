@@ -64,6 +64,7 @@ func parse(data []byte, warnings *asset.Warnings) (doc *document, bin []byte, er
 	if repaired {
 		warnings.Add("the text is not UTF-8, and is read as Windows-1252")
 	}
+	text = dropPointZero(text)
 	line := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
 	doc = &document{}
 	var syntax *json.SyntaxError
@@ -80,6 +81,24 @@ func parse(data []byte, warnings *asset.Warnings) (doc *document, bin []byte, er
 	default:
 		return doc, bin, err
 	}
+}
+
+// dropPointZero blanks the end of each 1.0, which glTF allows for an index and encoding/json doesn't.
+func dropPointZero(text []byte) []byte {
+	for i, quoted := 0, false; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == '.' && !quoted:
+			rest := bytes.TrimLeft(text[i+1:], "0")
+			if length := len(text) - len(rest) - i; length > 1 && len(rest) > 0 && strings.IndexByte(",]} \t\r\n", rest[0]) >= 0 {
+				copy(text[i:], bytes.Repeat([]byte(" "), length))
+			}
+		}
+	}
+	return text
 }
 
 // write writes one self-contained file.

@@ -121,7 +121,7 @@ func oneOf[V any](name func(V) string, values ...V) form[V] {
 	}
 	return form[V]{
 		read: func(d *decoder, v *V) {
-			word := string(d.text())
+			word := strings.TrimSpace(string(d.text()))
 			i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) })
 			if i < 0 {
 				d.fail("%.40q is not one of %q", word, names)

@@ -20,7 +20,7 @@ const maxValueSize = 1 << 30
 // Matches reports whether a file's first bytes look like JSON.
 func Matches(head []byte) bool {
 	start := textfile.Start(head)
-	return len(start) == 0 || start[0] == '{' || start[0] == '['
+	return len(start) == 0 || start[0] == '{' || start[0] == '[' || start[0] == '/' // a comment gets its own message
 }
 
 // Reader yields the frames of scene JSON or JSON lines as they arrive.

@@ -219,6 +219,7 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		"{\"physbed\": 1}\n{}\n{\"time\": true}\n{}":                                   "line 3, key time: expected a number",
 		`{"physbed": 2}`:  "install a newer physbed",
 		`{"name": "npm"}`: "not a physbed scene",
+		"// by hand\n{}":  "line 1: expected an object in { }, but found a comment",
 		`[1, 2]`:          "expected an object",
 		" \n":             "holds no text",
 	} {

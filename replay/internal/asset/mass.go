@@ -2,6 +2,7 @@ package asset
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -20,9 +21,10 @@ func SetInertia(def *world.BodyDef, tensor mgl64.Mat3) {
 }
 
 // FillMass works out from the solid shapes whichever of mass, centre of mass and
-// inertia are unknown. It leaves them so when the shapes have no volume.
+// inertia are unknown. It leaves them so when the shapes have no volume, or one is a placeholder.
 func FillMass(def *world.BodyDef, density float64) {
-	if def.Mass.Known && def.CenterOfMass.Known && def.Inertia.Known {
+	if def.Mass.Known && def.CenterOfMass.Known && def.Inertia.Known ||
+		slices.ContainsFunc(def.Shapes, func(shape world.Shape) bool { return shape.Type == world.UnknownShape }) {
 		return
 	}
 	solid := geom.SolidOf(def.Shapes)
