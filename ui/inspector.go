@@ -15,7 +15,7 @@ import (
 
 const (
 	headingHeight = 46
-	shownEvents   = 6
+	shownEvents   = 4
 )
 
 // inspector shows the properties of the object that was selected last.
@@ -223,10 +223,9 @@ func recentEvents(w *window, object world.Ref) section {
 		if event.Body != object.ID {
 			continue
 		}
-		text := joined(" by ", event.Text, callerText(event.Caller))
 		s.rows = append(s.rows, row{
-			cells: []cell{{text: fmt.Sprintf("Frame %d: %s", event.Position, text)}},
-			hint:  "Click to go to that frame", tap: func() { w.app.Seek(event.Position) },
+			cells: []cell{{text: fmt.Sprintf("Frame %d: %s", event.Position, joined(" by ", event.Kind, callerText(event.Caller)))}},
+			hint:  event.Text + " · Click to go to that frame", tap: func() { w.app.Seek(event.Position) },
 		})
 		if len(s.rows) == shownEvents {
 			break

@@ -173,7 +173,7 @@ func drawVector(p *pen, at box, node prop.Node, look style) {
 		if math.IsNaN(lane) || math.IsInf(lane, 0) {
 			ink.color = colorError
 		}
-		p.text(at.takeLeft(width), fitNumber(lane, width-5), ink)
+		p.text(at.takeLeft(width), fitNumber(lane, width-8), ink)
 	}
 }
 

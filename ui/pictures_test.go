@@ -41,7 +41,7 @@ func TestPicturesOfSnooping(t *testing.T) {
 	d.until("some history", func(s screen) bool { return s.Position > 150 })
 	d.key("space")
 	d.call("select.body", "wrecking ball")
-	d.zoomAt("yard", 3)
+	d.zoomAt("yard", 2)
 	d.photograph("window.png")
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -20,29 +21,67 @@ type profiler struct {
 	list   *table
 	chart  *sketch
 	series []app.Series
+	rows   []profilerRow
+	open   map[string]bool // the timers whose parts are listed
 	now    map[string]float64
 	chosen string
 	bars   *image.RGBA // nil when it must be drawn again
 }
 
 func buildProfiler(w *window) (fyne.CanvasObject, func(app.Change)) {
-	p := &profiler{}
-	figure := func(title string) column { return column{title: title, width: 74, align: fyne.TextAlignTrailing} }
-	p.list = w.newTable([]column{{title: "Timer or count"}, figure("Now"), figure("Highest")}, func() int { return len(p.series) }, p.rowAt)
+	p := &profiler{open: map[string]bool{}}
+	figure := func(title string) column { return column{title: title, width: 78, align: fyne.TextAlignTrailing} }
+	p.list = w.newTable([]column{{title: "Timer or count"}, figure("Now"), figure("Highest")}, func() int { return len(p.rows) }, p.rowAt)
+	p.list.tree = true
 	p.list.empty = func() string { return "There are no frames yet." }
 	p.chart = w.newSketch(p.drawChart)
 	content := arranged(func(area box) {
-		area.takeLeft(min(area.w*0.45, 380)).place(p.list.sketch)
+		area.takeLeft(min(area.w*0.45, 420)).place(p.list.sketch)
 		area.place(p.chart)
 	}, p.list.sketch, p.chart)
 	return content, func(change app.Change) {
 		if change.Has(app.ResultsChanged | app.ViewChanged) {
 			p.series, p.bars = w.app.Session().Survey.Series(), nil
+			p.listRows()
 		}
 		p.now = app.Figures(w.app.Frame())
 		p.list.Refresh()
 		p.chart.Refresh()
 	}
+}
+
+// profilerRow places a series in the tree that slashes in timers' names make.
+type profilerRow struct {
+	*app.Series
+	label    string
+	depth    int
+	hasParts bool
+}
+
+func (p *profiler) listRows() {
+	named, parts := map[string]bool{}, map[string][]*app.Series{}
+	for _, series := range p.series {
+		named[series.Name] = true
+	}
+	for i, series := range p.series {
+		parent := series.Name
+		for first := true; parent != "" && (first || !named[parent]); first = false {
+			parent = parent[:max(strings.LastIndex(parent, "/"), 0)]
+		}
+		parts[parent] = append(parts[parent], &p.series[i])
+	}
+	p.rows = nil
+	var add func(parent string, depth int)
+	add = func(parent string, depth int) {
+		for _, series := range parts[parent] {
+			hasParts := series.Name != "" && len(parts[series.Name]) > 0
+			p.rows = append(p.rows, profilerRow{series, strings.TrimPrefix(series.Name, parent+"/"), depth, hasParts})
+			if hasParts && p.open[series.Name] {
+				add(series.Name, depth+1)
+			}
+		}
+	}
+	add("", 0)
 }
 
 func (p *profiler) current() *app.Series {
@@ -56,6 +95,8 @@ func figureText(value float64, unit string) string {
 	switch {
 	case unit == "bytes":
 		return app.Size(value)
+	case unit == "ms" && value > 0 && value < 1:
+		return fmt.Sprintf("%.3f ms", value)
 	case value >= 0 && value < 1e15 && (value >= 1000 || value == float64(int(value))):
 		return joined(" ", app.Thousands(int(value)), unit)
 	}
@@ -76,20 +117,29 @@ func highest(samples []app.Sample, from, to int) (top app.Sample, found bool) {
 }
 
 func (p *profiler) rowAt(i int) row {
-	series, state := &p.series[i], p.list.window.app
+	listed, state := p.rows[i], p.list.window.app
+	series := listed.Series
 	now := "none"
 	if value, ok := p.now[series.Name]; ok {
 		now = figureText(value, series.Unit)
 	}
 	peak, _ := highest(series.Samples, 0, math.MaxInt)
-	return row{
+	r := row{
+		depth: listed.depth, open: p.open[series.Name],
 		selected: series == p.current(), hint: "Click its highest value to go to that frame",
-		cells: []cell{{text: series.Name}, {text: now}, {text: figureText(peak.Value, series.Unit), style: style{color: colorLink}, tap: func() {
+		cells: []cell{{text: listed.label}, {text: now}, {text: figureText(peak.Value, series.Unit), style: style{color: colorLink}, tap: func() {
 			p.choose(series.Name)
 			state.Seek(peak.Position)
 		}}},
 		tap: func() { p.choose(series.Name) },
 	}
+	if listed.hasParts {
+		r.toggle = func() {
+			p.open[series.Name] = !p.open[series.Name]
+			p.listRows()
+		}
+	}
+	return r
 }
 
 func (p *profiler) choose(name string) {

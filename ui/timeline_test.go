@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/replay"
 )
@@ -38,7 +40,7 @@ func slide() string {
 			`{"id": 1, "name": "floor", "motion": "static", "position": [2, -0.5, 0], "shapes": [{"type": "box", "halfExtents": [5, 0.5, 4]}]},`+
 			`{"id": 2, "name": "crate", "position": [%s, 0.5, 0], "shapes": [{"type": "box", "halfExtents": [0.5, 0.5, 0.5]}]},`+
 			`{"id": 3, "name": "tower", "position": [0, 1, -12], "shapes": [{"type": "box", "halfExtents": [1, 1, 1]}]}],`+
-			`"camera": {"position": [%d, 5, 9], "target": [0, 0, 0]}, "timers": [{"name": "step", "ms": %g}], "casts": [%s]%s}`,
+			`"camera": {"position": [%d, 5, 9], "target": [0, 0, 0]}, "timers": [{"name": "step", "ms": %g}, {"name": "step/solve/joints", "ms": 0.25}], "casts": [%s]%s}`,
 			i, float64(i)/60, x, i, milliseconds, casts, extra))
 	}
 	return strings.Join(lines, "\n")
@@ -63,6 +65,8 @@ func TestTheTimelineAndItsPanelsLeadToTheFrameThatMatters(t *testing.T) {
 	d.waitForFrame(70)
 
 	d.click("Profiler")
+	d.clickAt(fyne.NewPos(12, d.find("1.5 ms").Y))
+	d.waitFor("25 ms solve/joints 0.250 ms")
 	d.waitFor("highest 25 ms")
 	middle, left := d.find("Click a spike"), d.find("Highest").X+40
 	d.until("the spike under the mouse", func(s screen) bool {

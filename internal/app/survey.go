@@ -54,6 +54,7 @@ func (s *Series) add(sample Sample) {
 type Entry struct {
 	Position int
 	Text     string
+	Kind     string   // of an event, which its text starts with
 	Body     world.ID // [world.NoBody] for a log line
 	Caller   world.Caller
 }
@@ -141,8 +142,8 @@ func (s *Survey) add(position int, frame *world.Frame) {
 		s.byName, s.gaps.stride, s.eventCounts.stride = map[[2]string]*Series{}, 1, 1
 	}
 	eachFigure(frame, func(name, unit string, value float64) { s.note(name, unit, Sample{position, value}) })
-	// Sampling an unmodified game may miss a step before any frame, which is not worth a mark.
-	if frame.Gap && position > 0 && (frame.Consistency == "" || frame.Step.Known) {
+	// Snooping may miss a step before any frame, which is not worth a mark.
+	if frame.Gap && position > 0 && frame.Consistency == "" {
 		s.gaps.add(Sample{position, 1})
 	}
 	s.addEntries(position, frame)
@@ -190,7 +191,7 @@ func (s *Survey) addEntries(position int, frame *world.Frame) {
 		if event.Text != "" {
 			text += ": " + event.Text
 		}
-		s.events = append(s.events, Entry{position, plain.Line(text, maxLogLine), event.Body, event.Caller})
+		s.events = append(s.events, Entry{position, plain.Line(text, maxLogLine), event.Kind, event.Body, event.Caller})
 	}
 	if len(frame.Events) > 0 {
 		s.eventCounts.add(Sample{position, float64(len(frame.Events))})
