@@ -27,11 +27,12 @@ type inspector struct {
 	list       *table
 	inspection app.Inspection
 
-	guilty  guiltyField
-	object  world.Ref
-	present bool
-	above   []row // of the sections
-	lines   []app.Line
+	guilty    guiltyField
+	object    world.Ref
+	present   bool
+	allGroups uint64
+	above     []row // of the sections
+	lines     []app.Line
 }
 
 func newInspector(w *window) *inspector {
@@ -65,6 +66,7 @@ func (in *inspector) refresh() {
 	in.object, in.present, in.above, in.lines = state.Inspected(), false, nil, nil
 	if frame := state.Frame(); frame != nil {
 		in.lines, in.present = in.inspection.Lines(frame, in.object, time.Now())
+		in.allGroups = frame.Settings.AllGroups()
 	}
 	state.ShowsPointers = in.present && (in.inspection.Filter != "" || in.inspection.IsOpen("#"+world.CategoryEngine, false))
 	if in.present && in.inspection.Filter == "" {

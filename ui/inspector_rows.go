@@ -121,7 +121,7 @@ func (in *inspector) valueCell(line app.Line) cell {
 		}
 	case prop.Unsigned:
 		if node.Flags && app.IsCollisionFilter(line.Path) {
-			c.text = groupsText(node, in.window.app.Frame().Settings.AllGroups())
+			c.text = groupsText(node, in.allGroups)
 		}
 	case prop.Link:
 		if target := in.linkTarget(node.Target); target != (world.Ref{}) {
@@ -162,7 +162,10 @@ func (in *inspector) linkTarget(target prop.Target) world.Ref {
 	if target.Kind != "" || target.Address == 0 {
 		return world.Ref{Kind: world.Kind(target.Kind), ID: world.ID(target.ID)}
 	}
-	return in.inspection.Owner(in.window.app.Frame(), target.Address)
+	if frame := in.window.app.Frame(); frame != nil {
+		return in.inspection.Owner(frame, target.Address)
+	}
+	return world.Ref{}
 }
 
 // drawVector gives each lane a place of its own, so that numbers hold still as they change.

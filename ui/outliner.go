@@ -12,19 +12,18 @@ const searchHeight = 36
 
 // outliner lists the frame's objects, or those that its search finds.
 type outliner struct {
-	window  *window
-	root    *fyne.Container
-	search  *entry
-	helper  *searchHelper
-	list    *table
-	closed  map[world.Kind]bool
-	outline app.Outline
-	shown   world.Ref // the selection that was last scrolled to
+	window *window
+	root   *fyne.Container
+	search *entry
+	helper *searchHelper
+	list   *table
+	closed map[world.Kind]bool
+	shown  world.Ref // the selection that was last scrolled to
 }
 
 func newOutliner(w *window) *outliner {
 	o := &outliner{window: w, search: w.newEntry("Search (Ctrl+F)"), closed: map[world.Kind]bool{world.KindJoint: true, world.KindCast: true}}
-	o.list = w.newTable([]column{{}, {width: 56, align: fyne.TextAlignTrailing}}, func() int { return o.outline.Len() }, o.row)
+	o.list = w.newTable([]column{{}, {width: 56, align: fyne.TextAlignTrailing}}, func() int { return o.outline().Len() }, o.row)
 	o.list.tree, o.list.empty = true, o.whyEmpty
 	o.helper = newSearchHelper(w, o.search)
 	o.search.OnChanged = func(query string) {
@@ -61,6 +60,8 @@ func newOutliner(w *window) *outliner {
 	return o
 }
 
+func (o *outliner) outline() app.Outline { return o.window.app.Outline(o.closed) }
+
 func (o *outliner) refresh(change app.Change) {
 	state := o.window.app
 	if change.Has(app.SourceChanged) && !state.Session().Continues {
@@ -72,9 +73,8 @@ func (o *outliner) refresh(change app.Change) {
 		if selected.Kind == world.KindJoint {
 			delete(o.closed, selected.Kind)
 		}
-		o.list.reveal(state.Outline(o.closed).RowOf(selected))
+		o.list.reveal(o.outline().RowOf(selected))
 	}
-	o.outline = state.Outline(o.closed)
 	o.helper.refresh()
 	rearrange(o.root)
 	o.list.Refresh()
@@ -82,7 +82,7 @@ func (o *outliner) refresh(change app.Change) {
 
 func (o *outliner) selectNext(by int) {
 	state := o.window.app
-	outline := state.Outline(o.closed)
+	outline := o.outline()
 	for i := outline.RowOf(state.Inspected()) + by; i >= 0 && i < outline.Len(); i += by {
 		if _, ref := outline.Row(i); ref != (world.Ref{}) {
 			state.Select(ref)
@@ -102,8 +102,7 @@ func (o *outliner) whyEmpty() string {
 }
 
 func (o *outliner) row(i int) row {
-	group, ref := o.outline.Row(i)
-	state := o.window.app
+	group, ref := o.outline().Row(i)
 	switch {
 	case ref != world.Ref{}:
 		return o.window.objectRow(ref)
@@ -116,10 +115,7 @@ func (o *outliner) row(i int) row {
 	if group.Count == 0 {
 		r.cells[0].style = style{color: colorFaint}
 	} else if group.Kind != "" {
-		r.toggle = func() {
-			o.closed[group.Kind] = group.Open
-			o.outline = state.Outline(o.closed)
-		}
+		r.toggle = func() { o.closed[group.Kind] = group.Open }
 	}
 	return r
 }

@@ -41,6 +41,8 @@ type picture struct {
 	unpainted    int // drawings that the window has not shown; it stops asking when it is hidden
 	drawn        int // all drawings so far
 	painted      int // those that the window has shown
+	waitUntil    time.Time
+	lastCost     time.Duration
 	lastDrawn    time.Time
 	fullCost     time.Duration // of the last drawing that was no draft
 }
@@ -82,6 +84,16 @@ func (p *picture) invalidate() {
 	}
 }
 
+// giveWay holds a slow picture back for a moment. In software it would take
+// every core from the panels, which can answer much sooner.
+func (p *picture) giveWay() {
+	const moment = 80 * time.Millisecond
+	if p.lastCost > 2*moment {
+		p.waitUntil = time.Now().Add(moment)
+		time.AfterFunc(moment, func() { p.window.app.Post(p.draw) })
+	}
+}
+
 // view is what the picture shows, with all that panels add to it.
 func (p *picture) view() viewport.View {
 	view := p.window.app.View()
@@ -96,7 +108,7 @@ func (p *picture) draw() {
 	if p.window.app.Session() == nil {
 		p.last.Frame, p.stale = nil, false
 	}
-	if !p.stale || p.drawing || p.unpainted > 1 {
+	if !p.stale || p.drawing || p.unpainted > 1 || time.Now().Before(p.waitUntil) {
 		return
 	}
 	view, into := p.view(), p.spare
@@ -118,7 +130,7 @@ func (p *picture) draw() {
 		}
 		cost := time.Since(began)
 		p.window.app.Post(func() {
-			if p.ready = renderer; telling {
+			if p.ready, p.lastCost = renderer, cost; telling {
 				p.fullCost = cost
 			}
 			p.show(into, err)

@@ -16,7 +16,9 @@ func TestThreeClicksLeadFromTheRagdollDemoToTheGuiltyMask(t *testing.T) {
 	d.click("can't collide with anything")
 	d.waitFor("to the mask of")
 	d.click("Show its mask")
-	shown := d.until("the mask and its bits", func(s screen) bool { return strings.Contains(s.String(), "Mask Triggers Level Props Characters Triggers") })
+	shown := d.until("the mask and its bits", func(s screen) bool {
+		return strings.Contains(s.String(), "Mask Triggers Level Props Characters Triggers")
+	})
 	if shown.Playing || shown.Position != 0 {
 		t.Errorf("it shows frame %d, and playing is %v", shown.Position, shown.Playing)
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // gcPercent keeps the process near the size of its history, which has few pointers and so is quick to collect.
-const gcPercent = 30
+const gcPercent = 20
 
 func init() { early.Done() }
 

@@ -95,7 +95,7 @@ func (s *sketch) CreateRenderer() fyne.WidgetRenderer {
 func (s *sketch) redraw() {
 	s.pen.begin(s.Size())
 	if s.pen.w > 0 && s.pen.h > 0 {
-		s.draw(&s.pen)
+		s.window.app.Guard(func() { s.draw(&s.pen) })
 	}
 	s.pen.end()
 }

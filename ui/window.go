@@ -171,23 +171,37 @@ func (w *window) newGrip(cursor desktop.Cursor, moveTo func(at fyne.Position)) *
 
 // changed redraws the picture at once, and the rest at once only if the user did something.
 func (w *window) changed(change app.Change) {
+	if change.Has(app.SelectionChanged) {
+		w.picture.giveWay()
+	}
 	if change.Has(app.FrameChanged | app.SelectionChanged | app.ViewChanged | app.CameraChanged) {
 		w.picture.invalidate()
 	}
 	if w.pending |= change &^ app.CameraChanged; w.pending == 0 {
 		return
 	}
-	if change.Has(app.SourceChanged | app.SelectionChanged) {
+	switch {
+	case change.Has(app.SourceChanged):
+		w.refreshPending() // before the mouse can make a panel draw rows of the old source
+	case change.Has(app.SelectionChanged):
 		w.refreshSoon()
-	} else if !w.scheduled {
+	case !w.scheduled:
 		w.scheduled = true
-		time.AfterFunc(panelInterval-time.Since(w.refreshed), func() {
+		time.AfterFunc(w.panelInterval()-time.Since(w.refreshed), func() {
 			w.app.Post(func() {
 				w.scheduled = false
 				w.refreshPending()
 			})
 		})
 	}
+}
+
+// panelInterval is longer while frames go by and the picture is struggling to keep up.
+func (w *window) panelInterval() time.Duration {
+	if w.app.Playing() && w.picture.last.Draft {
+		return 2 * panelInterval
+	}
+	return panelInterval
 }
 
 // refreshSoon refreshes the panels as soon as the current event has been handled.

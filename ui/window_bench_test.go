@@ -34,7 +34,7 @@ func (d *driver) procFile(name string) string {
 	return string(text)
 }
 
-// memoryMB reads VmRSS, the memory in use, or VmHWM, the most that there has been.
+// memoryMB reads a figure such as VmRSS, the memory in use, or VmHWM, the most that there has been.
 func (d *driver) memoryMB(key string) float64 {
 	_, rest, _ := strings.Cut(d.procFile("status"), key+":")
 	kilobytes, err := strconv.ParseFloat(strings.Fields(rest)[0], 64)
@@ -70,8 +70,7 @@ func BenchmarkRowWindow(b *testing.B) {
 	d.call("select.body", "5000")
 	d.until("the window to warm up", func(s screen) bool { return s.Drawn > 20 })
 	ours := d.frameInterval(5 * time.Second)
-	peak, s := d.memoryMB("VmHWM"), d.ask(question{Heap: true})
-	b.Logf("%.0f MB of heap; drafts: %v", s.HeapMB, s.Drafts)
+	peak, libraries, s := d.memoryMB("VmHWM"), d.memoryMB("RssFile"), d.look()
 	d.quit()
 
 	// The renderer alone draws frames that were read beforehand, as the window drew them, while the game goes on.
@@ -105,6 +104,7 @@ func BenchmarkRowWindow(b *testing.B) {
 		b.ReportMetric(baseline, "baseline-ms")
 	})
 	report(b, "info/window-memory-10000", peak, "ours-MB")
+	report(b, "info/window-memory-10000/of-which-code", libraries, "ours-MB")
 }
 
 func BenchmarkRowWindowStartAndIdle(b *testing.B) {
@@ -169,6 +169,7 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 	settle()
 	var selects, searches, picks []float64
 	for i := range 3 {
+		settle()
 		at := d.find(fmt.Sprint("crate ", i+1))
 		d.do("mousemove", int(at.X), int(at.Y), "mousedown", 1, "mouseup", 1)
 		selects = append(selects, timeUntil(fmt.Sprintf("id %d ", i+1)))
@@ -176,6 +177,7 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 	d.key("ctrl+f")
 	d.typeText("crate 777")
 	for i := range 3 {
+		settle()
 		d.do("key", "--delay", 0, i+1)
 		searches = append(searches, timeUntil(fmt.Sprintf("crate 777%d ", i+1)+fmt.Sprintf("crate %d777%d ", 1, i+1)))
 		d.key("BackSpace")

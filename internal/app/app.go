@@ -9,6 +9,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"log"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -136,13 +138,23 @@ func (a *App) Post(run func()) {
 	}
 	a.config.Post(func() {
 		if a.ctx.Err() == nil {
-			run()
+			a.Guard(run)
 		}
 	})
 }
 
+// Guard runs a function, and shows a panic in it as an error. A fault in one
+// panel must not cost the user the history of a bug that is hard to repeat.
+func (a *App) Guard(run func()) {
+	if err := recovered(func() error { run(); return nil }); err != nil {
+		_ = recovered(func() error { a.Report(err); return nil })
+	}
+}
+
 // Call runs a command, and shows its error as a notice.
-func (a *App) Call(name string, args ...any) { a.Report(a.Commands.Call(name, args...)) }
+func (a *App) Call(name string, args ...any) {
+	a.Guard(func() { a.Report(a.Commands.Call(name, args...)) })
+}
 
 // Session is the open source, or nil.
 func (a *App) Session() *Session { return a.session }
@@ -158,11 +170,12 @@ func (a *App) NeedsFrame() string {
 	return ""
 }
 
-// recovered turns a panic in background work into an error, so that the window
+// recovered turns a panic into an error, after printing where it was, so that the window
 // and any recording outlive it.
 func recovered(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			log.Printf("%v\n%s", cause, debug.Stack())
 			err = fmt.Errorf("a fault in physbed, worth reporting: %v", cause)
 		}
 	}()

@@ -18,7 +18,7 @@ const (
 	// keptFresh is how many of the newest frames stay uncompressed, for all that follows the live frame.
 	keptFresh = 8
 	// A frame is heavy beyond one part in heavyShare of the budget. A run of those takes one part in thinnedShare.
-	heavyShare, thinnedShare = 64, 6
+	heavyShare, thinnedShare = 64, 8
 )
 
 // history keeps a live source's latest frames within a memory budget: the

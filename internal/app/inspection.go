@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"weak"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -41,7 +42,7 @@ type Line struct {
 	Path  string // of Node
 	Label string
 	Depth int
-	Node  prop.Node
+	Node  prop.Node // without its Child
 	Bit   int
 
 	Opens, Open bool
@@ -58,17 +59,20 @@ type Inspection struct {
 	lines []Line
 
 	object   world.Ref
-	frame    *world.Frame
+	frame    frameMark
 	previous map[string]shownValue
 
 	owners   map[uint64]world.Ref
-	ownersIn *world.Frame
+	ownersIn frameMark
 }
+
+// frameMark tells frames apart without keeping them, since one can take tens of megabytes.
+type frameMark = weak.Pointer[world.Frame]
 
 type shownValue struct {
 	text      string
 	changedAt time.Time
-	changedIn *world.Frame
+	changedIn frameMark
 }
 
 // IsOpen reports whether a branch is open, which until it is toggled is as given.
@@ -98,10 +102,9 @@ func (in *Inspection) TurnPage(line Line, by int) {
 
 // Lines returns what to show of an object, and false when the frame lacks it.
 func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time) ([]Line, bool) {
-	in.ownersIn = nil // don't keep an old frame alive
 	root, ok := frame.Properties(object)
 	if !ok {
-		in.frame, in.previous = nil, nil
+		in.previous = nil
 		return nil, false
 	}
 	in.lines = nil
@@ -110,7 +113,10 @@ func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time)
 	} else {
 		in.addChildren(root, "", 0)
 	}
-	in.markChanges(frame, object, now)
+	for i := range in.lines {
+		in.lines[i].Node.Child = nil // it would keep the frame alive
+	}
+	in.markChanges(weak.Make(frame), object, now)
 	return in.lines, true
 }
 
@@ -256,7 +262,7 @@ func (in *Inspection) addMatches(root prop.Node, filter string) {
 }
 
 // markChanges lights what changed on coming to this frame, or a moment ago.
-func (in *Inspection) markChanges(frame *world.Frame, object world.Ref, now time.Time) {
+func (in *Inspection) markChanges(frame frameMark, object world.Ref, now time.Time) {
 	if object != in.object {
 		in.previous = nil
 	}
@@ -271,9 +277,6 @@ func (in *Inspection) markChanges(frame *world.Frame, object world.Ref, now time
 		if seen && value.text != text && frame != in.frame {
 			value.changedAt, value.changedIn = now, frame
 		}
-		if value.changedIn != frame { // don't keep old frames alive
-			value.changedIn = nil
-		}
 		value.text = text
 		shown[line.Key] = value
 		line.Changed = value.changedIn == frame || now.Sub(value.changedAt) < highlightFor
@@ -283,8 +286,8 @@ func (in *Inspection) markChanges(frame *world.Frame, object world.Ref, now time
 
 // Owner finds the body, joint or cloth whose engine object lies at an address, or returns the zero Ref.
 func (in *Inspection) Owner(frame *world.Frame, address uint64) world.Ref {
-	if in.ownersIn != frame {
-		in.owners, in.ownersIn = map[uint64]world.Ref{}, frame
+	if mark := weak.Make(frame); in.ownersIn != mark {
+		in.owners, in.ownersIn = map[uint64]world.Ref{}, mark
 	}
 	owner, known := in.owners[address]
 	if !known {

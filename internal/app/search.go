@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,7 @@ type search struct {
 	matcher Matcher
 	found   []world.Ref
 	err     error
+	typed   bool // the next result is the first for this query
 	goTo    bool // the next result is to be selected
 	worker  Latest
 }
@@ -39,10 +41,10 @@ func (a *App) Search(query string) {
 	s := &a.search
 	if s.query = strings.TrimSpace(query); s.query == "" {
 		s.matcher, s.found, s.err, s.goTo = nil, nil, nil, false
-		a.Changed(ViewChanged | ResultsChanged)
+		a.Changed(SelectionChanged | ResultsChanged)
 		return
 	}
-	s.matcher = matchNames(s.query)
+	s.matcher, s.typed = matchNames(s.query), true
 	for _, claim := range matchers {
 		if matcher := claim(s.query); matcher != nil {
 			s.matcher = matcher
@@ -77,8 +79,14 @@ func (a *App) runSearch() {
 				a.Select(found[0])
 				a.FrameSelection()
 			}
-			a.search.found, a.search.err, a.search.goTo = found, err, false
-			a.Changed(ViewChanged | ResultsChanged)
+			change := ResultsChanged
+			if a.search.typed {
+				change |= SelectionChanged // which is shown at once
+			} else if !slices.Equal(found, a.search.found) {
+				change |= ViewChanged
+			}
+			a.search.found, a.search.err, a.search.goTo, a.search.typed = found, err, false, false
+			a.Changed(change)
 		}
 	})
 }

@@ -98,7 +98,10 @@ func (s *Session) start(a *App) {
 		}
 	}
 	if _, stored := s.Source.(world.Seekable); stored {
-		s.readers.Go(func() { s.scan(func() { a.Post(func() { a.Changed(ResultsChanged) }) }) })
+		s.readers.Go(func() {
+			err := recovered(func() error { s.scan(func() { a.Post(func() { a.Changed(ResultsChanged) }) }); return nil })
+			a.Post(func() { a.Report(err) })
+		})
 		return
 	}
 	s.history, s.wanted = newHistory(a.Settings.HistoryMB<<20), make(chan struct{}, 1)
@@ -140,27 +143,11 @@ func (s *Session) every(interval time.Duration, run func()) {
 	}
 }
 
-// scan surveys a seekable source, resting half the time so that the window stays quick.
+// scan surveys a seekable source.
 func (s *Session) scan(changed func()) {
-	defer changed()
-	_, end := s.Range()
-	rested := time.Now()
-	for position := 0; position < end && s.ctx.Err() == nil; position++ {
-		_ = recovered(func() error { // the player reports a frame that can't be read
-			frame, err := s.Frame(position)
-			if err == nil {
-				s.Survey.add(position, frame)
-			}
-			return err
-		})
-		if worked := time.Since(rested); worked > 200*time.Millisecond {
-			changed()
-			select {
-			case <-s.ctx.Done():
-			case <-time.After(worked):
-			}
-			rested = time.Now()
-		}
+	frames := reader{session: s, ctx: s.ctx, publish: changed}
+	for moment, err := frames.next(); err == nil; moment, err = frames.next() {
+		s.Survey.add(moment.Position, moment.Frame)
 	}
 }
 

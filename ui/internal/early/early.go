@@ -21,7 +21,7 @@ func init() {
 	log.SetOutput(io.Discard)
 	// It keeps a texture of each text that it has drawn for a minute, and a live inspector draws many.
 	if os.Getenv(cacheVariable) == "" {
-		setCache = os.Setenv(cacheVariable, "15s") == nil
+		setCache = os.Setenv(cacheVariable, "12s") == nil
 	}
 }
 
