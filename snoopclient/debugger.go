@@ -33,7 +33,7 @@ type Debugged struct {
 	session *session
 	clock   frameClock
 	last    *world.Frame // of a stop
-	stops   int // since the last frame of a running game
+	stops   int          // since the last frame of a running game
 }
 
 // debuggerEvent is one line from gdb.

@@ -123,9 +123,10 @@ func BenchmarkRowSnoopScale(b *testing.B) {
 		runtime.ReadMemStats(&before)
 		c := startCrowd(b, bodies)
 		defer c.game.Kill()
-		ms = alternate(7, 500_000/bodies, func() { c.snoop() })[0]
+		ms = alternate(5, 300_000/bodies, func() { c.snoop() })[0]
 		runtime.GC()
 		runtime.ReadMemStats(&after)
+		runtime.KeepAlive(c)
 		return ms, float64(after.HeapAlloc - before.HeapAlloc)
 	}
 	measure(1000) // loads the layouts
@@ -139,32 +140,37 @@ func BenchmarkRowSnoopHarm(b *testing.B) {
 	program := testkit.Compile(b, testkit.Build{Name: "stepper", Sources: []string{"testdata/stepper.cpp"}, Flags: []string{"-O1"}, Packages: []string{"bullet"}})
 	for _, bodies := range []string{"1000", "10000"} {
 		b.Run("snoop-harm/"+bodies, func(b *testing.B) {
-			game := testkit.Start(b, program, bodies)
-			stepTime := func() float64 {
-				game.Send("")
-				ms, _ := strconv.ParseFloat(game.Line(), 64)
-				return ms
-			}
-			stepTime()
-			source, err := Attach(b.Context(), game.Pid(), Options{})
-			if err != nil {
-				b.Fatal(err)
-			}
-			var snooped, alone []float64
-			for began := time.Now(); time.Since(began) < 6*time.Second; {
-				ctx, stop := context.WithCancel(b.Context())
-				var snooper sync.WaitGroup
-				snooper.Go(func() {
-					for ctx.Err() == nil {
-						_, _ = source.Next(ctx) // ends with the context
-					}
-				})
-				snooped = append(snooped, stepTime())
-				stop()
-				snooper.Wait()
-				alone = append(alone, stepTime())
-			}
-			report(b, median(snooped), median(alone), "ms")
+			snooped, alone := stepTimes(b, testkit.Start(b, program, bodies))
+			report(b, snooped, alone, "ms")
 		})
 	}
+}
+
+// stepTimes returns the game's median step with and without a snooper.
+func stepTimes(b *testing.B, game *testkit.Process) (float64, float64) {
+	stepTime := func() float64 {
+		game.Send("")
+		ms, _ := strconv.ParseFloat(game.Line(), 64)
+		return ms
+	}
+	stepTime()
+	source, err := Attach(b.Context(), game.Pid(), Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	var snooped, alone []float64
+	for began := time.Now(); time.Since(began) < 6*time.Second; {
+		ctx, stop := context.WithCancel(b.Context())
+		var snooper sync.WaitGroup
+		snooper.Go(func() {
+			for ctx.Err() == nil {
+				_, _ = source.Next(ctx) // ends with the context
+			}
+		})
+		snooped = append(snooped, stepTime())
+		stop()
+		snooper.Wait()
+		alone = append(alone, stepTime())
+	}
+	return median(snooped), median(alone)
 }
