@@ -108,6 +108,21 @@ func TestOtherEnginesShowFlagsOwnFiltersAndTheirWorldsEnd(t *testing.T) {
 	})
 }
 
+func TestBox2DsOwnFilterIsToldFromThatOfAGameWithoutTypeInformation(t *testing.T) {
+	t.Parallel()
+	game := testkit.Start(t, testkit.Compile(t, testkit.Build{
+		Name: "box2dgame-no-rtti", Sources: []string{"testdata/box2d.cpp"}, Flags: []string{"-s", "-fno-rtti", "-lbox2d"},
+	}))
+	game.Line()
+	s, _ := sessionOf(t, game.Pid())
+	before := readNow(t, s).Settings.FilterRule
+	game.Send("filter")
+	game.Line()
+	if after := readNow(t, s).Settings.FilterRule; before != world.FilterBoth || after != world.FilterCustom {
+		t.Errorf("the rule is %q with Box2D's filter, and %q with the game's", before, after)
+	}
+}
+
 func TestOtherEnginesRefuseALayoutThatDoesNotFit(t *testing.T) {
 	withOtherGames(t, func(t *testing.T, name string, game *testkit.Process, _ string) {
 		wrong := map[string][3]string{"box2d": {"box2d-2.4.1", "b2Body", "m_world"}, "jolt": {"jolt-5.5", "JPH::PhysicsSystem", "mBodyInterfaceNoLock"}}[name]

@@ -59,7 +59,8 @@ func (r *reader) readShape(from *memory.Snapshot, address uint64, state *bodySta
 		return world.Shape{}, fmt.Errorf("there is no shape at %#x", address)
 	}
 	class := shapeClasses[kind]
-	if known := r.classes.At(address); known != nil && !known.IsA(class.class) {
+	known := r.classes.At(address)
+	if r.typed = r.typed || known.IsA("b2Shape"); known != nil && !known.IsA(class.class) {
 		return world.Shape{}, fmt.Errorf("the %s at %#x has the type of a %s", known.Name, address, class.name)
 	}
 	source := r.at.View(state.fixtures.Whole(from, r.at.Type(class.class), address, 1), nil)

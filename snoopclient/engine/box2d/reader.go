@@ -27,6 +27,7 @@ type reader struct {
 	owned       []prop.Object
 	ownedBodies int // how many bodies that was gathered from, or -1 when one has changed
 	bounce      world.Opt[float64]
+	typed       bool // Box2D's own classes have type information
 	contacts    int
 	pairs       int
 }
@@ -101,7 +102,8 @@ func (r *reader) readSettings(w engine.Object, gravity world.Vec3, dt world.Opt[
 	if dt.Known {
 		settings.MaxLinearSpeed = world.Some(maxTranslation / dt.Value)
 	}
-	if filter := r.classes.At(w.Pointer("m_contactManager.m_contactFilter")); filter != nil && filter.Name != "b2ContactFilter" {
+	// A game may be built without type information though its Box2D has it. A filter with none is then the game's.
+	if filter := r.classes.At(w.Pointer("m_contactManager.m_contactFilter")); filter == nil && r.typed || filter != nil && filter.Name != "b2ContactFilter" {
 		settings.FilterRule = world.FilterCustom
 	}
 	if !reflect.DeepEqual(settings, r.settings) {
