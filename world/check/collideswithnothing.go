@@ -27,6 +27,9 @@ func collidesWithNothing(s *scene) {
 		return
 	}
 	partnered := make([]bool, len(s.tracks))
+	if slices.ContainsFunc(classes, func(class filterClass) bool { return class.shape.Group == 0 }) {
+		excuseHiding(s, partnered)
+	}
 	budget := 50_000_000 // a world in which every body has a filter of its own would take the square
 	for _, class := range classes {
 		lonely := slices.DeleteFunc(slices.Clone(class.members), func(i int32) bool { return !s.tracks[i].dynamic })
@@ -53,6 +56,24 @@ func collidesWithNothing(s *scene) {
 	}
 	for _, b := range order {
 		reportAlone(s, b, alone[s.assemblyOf(b)])
+	}
+}
+
+// mayBeHiding reports whether a body may have left its group only for a moment.
+// Games do that in mid-step, so that a body's own rays pass through it.
+func (s *scene) mayBeHiding(b body) bool {
+	midStep := s.frame.Consistency != "" && s.frame.Consistency != world.Clean
+	return midStep && !slices.ContainsFunc(b.Shapes, func(shape world.Shape) bool { return shape.Group != 0 })
+}
+
+// excuseHiding counts such a body as partnered for as long as the broad phase pairs it.
+func excuseHiding(s *scene, partnered []bool) {
+	for _, pair := range s.frame.Pairs {
+		for _, id := range [...]world.ID{pair.A, pair.B} {
+			if i := s.frame.BodyIndex(id); i >= 0 && s.mayBeHiding(s.at(i)) {
+				partnered[i], s.undecided = true, true
+			}
+		}
 	}
 }
 

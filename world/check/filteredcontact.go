@@ -15,7 +15,7 @@ func init() {
 					}
 				}
 			}
-			if len(t.a.Shapes) == 0 || len(t.b.Shapes) == 0 {
+			if len(t.a.Shapes) == 0 || len(t.b.Shapes) == 0 || s.mayBeHiding(t.a) || s.mayBeHiding(t.b) {
 				return
 			}
 			if p := s.foundBetween(t.a, t.b, "shapes[0].mask"); p != nil {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 )
@@ -9,6 +11,9 @@ func init() {
 	register(rule{
 		Kind: Kind{"large-margin", Warning, "Margin too large", 0.15, "a hull's margin as a share of its smallest extent"},
 		definition: func(s *scene, b body) {
+			if strings.HasPrefix(s.settings.Engine, "box2d") {
+				return // every polygon has the same skin, which a game can't lower
+			}
 			for i := range b.Shapes {
 				shape := &b.Shapes[i]
 				if shape.Type != world.Hull || !(shape.Margin.Value > 0) || len(shape.Mesh.Vertices) == 0 {

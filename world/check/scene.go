@@ -34,6 +34,7 @@ type scene struct {
 	structural []*Problem
 	stale      bool // definitions must be checked again
 	changed    bool // a body or joint came, went or changed its definition
+	undecided  bool // the structure must be checked again in the next frame
 
 	supports []support
 	held     sets
@@ -150,10 +151,11 @@ func (s *scene) step() float64 {
 func (s *scene) checkStructure() {
 	s.changed = s.changed || s.stale || !slices.EqualFunc(s.frame.Joints, s.previous.Joints,
 		func(a, b world.Joint) bool { return a.JointDef == b.JointDef })
-	if !s.changed {
+	if !s.changed && !s.undecided {
 		s.extend(s.structural...)
 		return
 	}
+	s.undecided = false
 	s.assemble()
 	s.structural, s.standing = s.structural[:0], &s.structural
 	for _, r := range s.structures {

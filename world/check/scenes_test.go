@@ -128,6 +128,28 @@ var builtCases = []struct {
 		}
 		return one(f)
 	}},
+	{"in-no-group-during-its-own-ray", "collides-with-nothing", func(sick bool) []*world.Frame {
+		b := crate(2, 0, 0.5, 0)
+		b.Shapes[0].Group = 0
+		return film(2, func(i int) *world.Frame {
+			f := sceneOf(floor(), b)
+			if f.Consistency = world.Unsynchronised; i == 0 || !sick {
+				with(f, resting(2, 1, 0)).Pairs = []world.Pair{{A: 2, B: 1}}
+			}
+			return f
+		})
+	}},
+	{"thin-polygon", "large-margin", func(sick bool) []*world.Frame {
+		plank := world.NewShape(world.Hull)
+		plank.Margin, plank.Mesh = world.Some(0.01), &world.Mesh{}
+		for corner := range 8 {
+			plank.Mesh.Vertices = append(plank.Mesh.Vertices, world.BoundsAround(world.Vec3{}, world.Vec3{1, 0.015, 1}).Corner(corner))
+		}
+		f := sceneOf(scenery(1, world.Vec3{}, plank))
+		f.Settings = new(*earth)
+		f.Settings.Dimensions, f.Settings.Engine = 2, pick(sick, "bullet", "box2d")
+		return one(f)
+	}},
 	{"stale-pair", "filtered-contact", func(sick bool) []*world.Frame {
 		f := with(sceneOf(floor(), crate(2, 0, 0.5, 0)), resting(2, 1, 0))
 		f.Bodies[1].Shapes[0].Group, f.Bodies[1].Shapes[0].Mask = 2, 2
