@@ -152,6 +152,23 @@ func TestTheFirstViewPassesOverStraysButASelectionDoesNot(t *testing.T) {
 	}
 }
 
+func TestTheFirstViewOfAWideLevelGoesToItsAwakeBodies(t *testing.T) {
+	frame := frameOf(cube(1, world.Vec3{97, 0, 0}, 1), cube(2, world.Vec3{103, 0, 0}, 1))
+	for i := range 6 {
+		prop := cube(world.ID(3+i), world.Vec3{-80 * float64(i), 0, 200}, 1)
+		prop.Asleep = true
+		frame.Bodies = append(frame.Bodies, prop)
+	}
+	wall := cube(9, world.Vec3{100, 0, 3}, 1)
+	wall.Shapes[0].HalfExtents = world.Vec3{50, 50, 0.1}
+	wall.Motion = world.Static
+	frame.Bodies = append(frame.Bodies, wall)
+	camera := FirstCamera(frame, size)
+	if camera.Target.Sub(world.Vec3{100, 0, 0}).Len() > 2 || camera.Distance > 20 || camera.Position()[2] > 3 {
+		t.Errorf("it looks at %v from %v, and a wall stands at z = 3", camera.Target, camera.Position())
+	}
+}
+
 func TestA2DWorldIsSeenFlatAndFaceOn(t *testing.T) {
 	frame := frameOf(cube(1, world.Vec3{}, 1))
 	frame.Settings.Dimensions = 2

@@ -26,6 +26,9 @@ func FirstCamera(frame *world.Frame, size image.Point) Camera {
 		return defaultCamera(world.DefaultSettings())
 	}
 	view := View{Frame: frame, Camera: defaultCamera(frame.Settings), Size: size}
+	if pack := packOf(frame); len(pack) > 0 {
+		return view.clearViewOf(pack)
+	}
 	return view.Framing(nil)
 }
 

@@ -165,7 +165,9 @@ func (f *pictureFlags) aim(ctx context.Context, view *viewport.View, from world.
 		}
 		view.Selection = append(view.Selection, ref)
 	}
-	view.Camera = view.Framing(view.Selection)
+	if len(f.selected) > 0 || len(view.LastSeen) > 0 {
+		view.Camera = view.Framing(view.Selection)
+	}
 	if len(f.selected) == 0 {
 		restoreView(view, repro)
 	}
