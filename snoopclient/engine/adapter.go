@@ -22,7 +22,7 @@ var ErrNoWorld = errors.New("no physics world was found in it")
 type Adapter interface {
 	// Name is the engine's, as a game publishes it: "bullet".
 	Name() string
-	// Markers are texts of which a program with this engine holds at least one.
+	// Markers are ends of C strings, of which a program with this engine holds at least one.
 	// An adapter with none is asked about every target, and must decide quickly.
 	Markers() []string
 	// Find returns the worlds in a steady order. With none, an error says why a

@@ -77,7 +77,8 @@ func search(in io.ReaderAt, start, length uint64) []string {
 			break
 		}
 		for _, adapter := range adapters {
-			found := func(marker string) bool { return bytes.Contains(buffer[:n], []byte(marker)) }
+			// The closing zero tells a C string from our own copy of the marker, in another physbed.
+			found := func(marker string) bool { return bytes.Contains(buffer[:n], append([]byte(marker), 0)) }
 			if !slices.Contains(names, adapter.Name()) && slices.ContainsFunc(adapter.Markers(), found) {
 				names = append(names, adapter.Name())
 			}
