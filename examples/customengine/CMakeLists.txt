@@ -6,7 +6,7 @@ set(sdk "${CMAKE_CURRENT_SOURCE_DIR}/../../sdk")
 include("${sdk}/cmake/PhysbedReflect.cmake")
 find_package(Threads REQUIRED)
 
-add_library(engine STATIC engine/level.cpp engine/solver.cpp engine/world.cpp)
+add_library(engine STATIC engine/actors.cpp engine/level.cpp engine/solver.cpp engine/world.cpp)
 target_include_directories(engine PUBLIC "${sdk}")
 target_link_libraries(engine PUBLIC Threads::Threads)
 physbed_reflect(engine HEADERS engine/world.h NOTES tumble.notes SCHEMA "${CMAKE_CURRENT_BINARY_DIR}/tumble.schema.json")

@@ -82,6 +82,7 @@ type App struct {
 	why         onDemand[whyQuestion, Explanation]
 	completions onDemand[string, completions]
 	bodyTable   onDemand[tableQuestion, BodyTable]
+	hosted      *hostDriver
 
 	loader, stepper Latest
 	ticking         bool // a tick of the player is on its way

@@ -165,6 +165,9 @@ func (a *App) driven() Driven {
 	if a.session == nil {
 		return nil
 	}
+	if host := a.host(); host != nil {
+		return host
+	}
 	driven, _ := a.session.Source.(Driven)
 	return driven
 }

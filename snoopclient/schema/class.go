@@ -100,8 +100,26 @@ func (b *builder) complete(t *prop.Type) {
 		}
 	}
 	if b.err == nil {
-		b.fail(finishLayout(t, at.unit.pointerSize))
+		b.plain[t] = b.isPlain(t, entry, children)
+		b.fail(b.finishLayout(t, at.unit))
 	}
+}
+
+// isPlain reports whether a class looks like plain old data, as C++03 defines it.
+func (b *builder) isPlain(t *prop.Type, class *dwarf.Entry, members []*dwarf.Entry) bool {
+	const public = 1
+	name, _, _ := strings.Cut(nameOf(class), "<")
+	for _, member := range members {
+		access, stated := number(member, dwarf.AttrAccessibility)
+		hidden := stated && access != public || !stated && class.Tag == dwarf.TagClassType
+		special := slices.Contains([]string{name, "~" + name, "operator="}, nameOf(member))
+		if member.Tag == dwarf.TagMember && hidden && !isDeclaration(member) || member.Tag == dwarf.TagSubprogram && special {
+			return false
+		}
+	}
+	return len(t.Bases) == 0 && !t.HasVtable && !slices.ContainsFunc(t.Fields, func(field prop.Field) bool {
+		return field.Type.Kind == prop.Struct && !b.plain[field.Type]
+	})
 }
 
 func (b *builder) addTemplateArg(t *prop.Type, u *unit, entry *dwarf.Entry) {
@@ -173,18 +191,21 @@ func memberOffset(entry *dwarf.Entry) int {
 }
 
 // finishLayout works out what DWARF leaves out: alignment, and where virtual bases lie.
-func finishLayout(t *prop.Type, pointerSize int) error {
+func (b *builder) finishLayout(t *prop.Type, u *unit) error {
 	if slices.Contains(parts(t), t) {
 		return fmt.Errorf("%s holds itself", t.Name)
 	}
 	t.Align = max(t.Align, 1)
 	if t.HasVtable {
-		t.Align = max(t.Align, pointerSize)
+		t.Align = max(t.Align, u.pointerSize)
 	}
 	for _, part := range parts(t) {
 		t.Align = max(t.Align, part.Alignment())
 	}
-	for t.Size%t.Align != 0 && t.Align > 1 { // packed
+	misplaced := func(field prop.Field) bool {
+		return field.BitSize == 0 && field.Offset%min(t.Align, field.Type.Alignment()) != 0
+	}
+	for t.Align > 1 && (t.Size%t.Align != 0 || slices.ContainsFunc(t.Fields, misplaced)) { // it is packed
 		t.Align /= 2
 	}
 	if !slices.ContainsFunc(t.Bases, func(base prop.Base) bool { return base.Virtual || hasVirtualBase(base.Type) }) {
@@ -193,6 +214,8 @@ func finishLayout(t *prop.Type, pointerSize int) error {
 	if err := prop.Validate(t); err != nil {
 		return err
 	}
-	placeVirtualBases(t, pointerSize)
+	if !(layout{u.pointerSize, u.microsoft, b.plain}).placeVirtualBases(t) && !isStandard(t) {
+		b.schema.Warnings = append(b.schema.Warnings, "the virtual bases of "+t.Name+" are left out, as physbed can't work out where they lie")
+	}
 	return nil
 }

@@ -184,7 +184,7 @@ func (s *Schema) elemOf(d *description, c *prop.Container, data *prop.Type) *pro
 	}
 	value := d.field(data.Elem, "value")
 	if value.Type == nil { // the item follows the links
-		if value.Type = d.item(nil); value.Type == nil || onlyDeclared(value.Type) {
+		if value.Type = d.item(nil); value.Type == nil || onlyDeclared(value.Type) && !layOutPair(value.Type, d.of.TemplateArgs) {
 			d.fail(errItemMissing)
 			return nil
 		}
@@ -197,6 +197,18 @@ func (s *Schema) elemOf(d *description, c *prop.Container, data *prop.Type) *pro
 	}
 	s.types[node.Name] = node
 	return node
+}
+
+// layOutPair fills in a map's item, which a header alone never makes the compiler do.
+func layOutPair(pair *prop.Type, arguments []*prop.Type) bool {
+	if !isCalled(pair, "std::pair") || len(arguments) < 2 || onlyDeclared(arguments[0]) || onlyDeclared(arguments[1]) {
+		return false
+	}
+	key, value := arguments[0], arguments[1]
+	second := prop.Field{Name: "second", Type: value, Offset: alignUp(key.Size, value.Alignment())}
+	pair.Kind, pair.Align, pair.TemplateArgs = prop.Struct, max(key.Alignment(), value.Alignment()), arguments[:2]
+	pair.Size, pair.Fields = alignUp(second.End(), pair.Align), []prop.Field{{Name: "first", Type: key}, second}
+	return true
 }
 
 func (s *Schema) voidPointer() *prop.Type {

@@ -74,7 +74,17 @@ func (d *DebugInfo) addFile(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	return d.index(data)
+	return d.index(data, hasMicrosoftNames(file))
+}
+
+// hasMicrosoftNames tells MSVC's ABI from MinGW's, since only its mangled names start with a question mark.
+func hasMicrosoftNames(file io.ReaderAt) bool {
+	binary, err := pe.NewFile(file)
+	if err != nil || binary.Section(".debug_str") == nil {
+		return false
+	}
+	names, _ := binary.Section(".debug_str").Data()
+	return bytes.Contains(names, []byte("\x00?"))
 }
 
 // recoverMalformed is needed because Go's debug packages may panic on damaged files.

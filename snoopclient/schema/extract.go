@@ -33,6 +33,7 @@ type builder struct {
 	built   map[place]*prop.Type
 	pending map[*prop.Type]place // classes whose members are not read yet
 	queue   []*prop.Type
+	plain   map[*prop.Type]bool
 	depth   int
 	err     error
 
@@ -50,7 +51,7 @@ type place struct {
 
 func newBuilder(info *DebugInfo) *builder {
 	b := &builder{info: info, schema: newSchema(), built: map[place]*prop.Type{}, pending: map[*prop.Type]place{}}
-	b.classSites = map[*prop.Type]Position{}
+	b.plain, b.classSites = map[*prop.Type]bool{}, map[*prop.Type]Position{}
 	b.schema.PointerSize = info.pointerSize
 	return b
 }

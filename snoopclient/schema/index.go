@@ -16,6 +16,7 @@ type unit struct {
 	data        *dwarf.Data
 	entry       *dwarf.Entry
 	pointerSize int
+	microsoft   bool // it follows Microsoft's C++ ABI
 	names       map[dwarf.Offset]*named
 	files       []string
 	siblings    []*unit // all of the file's units, in order
@@ -30,7 +31,7 @@ type named struct {
 	bases   []dwarf.Offset
 }
 
-func (d *DebugInfo) index(data *dwarf.Data) error {
+func (d *DebugInfo) index(data *dwarf.Data, microsoft bool) error {
 	units, err := listUnits(data)
 	if err != nil {
 		return err
@@ -39,7 +40,7 @@ func (d *DebugInfo) index(data *dwarf.Data) error {
 		return ErrNoDebugInfo
 	}
 	for _, u := range units {
-		u.siblings = units
+		u.siblings, u.microsoft = units, microsoft
 	}
 	d.pointerSize = cmp.Or(d.pointerSize, units[0].pointerSize)
 	// Units repeat each other, and normalising a name costs more than finding it.

@@ -32,7 +32,7 @@ func (b *builder) tidy() {
 		for _, field := range t.Fields {
 			if unknown[field.Type] {
 				s.Warnings = append(s.Warnings, fmt.Sprintf("%s::%s is left out, as physbed can't read a %s; "+
-					"describe that with PHYSBED_CONTAINER, or mark the field PHYSBED_SKIP", t.Name, field.Name, field.Type.Name))
+					"describe that with PHYSBED_CONTAINER, or mark the field PHYSBED_SKIP", t.Name, field.Name, prop.ShortName(field.Type.Name)))
 			}
 		}
 		if file := b.classSites[t].File; file != "" && !slices.Contains(sourceExtensions, filepath.Ext(file)) {

@@ -7,66 +7,77 @@ import (
 )
 
 // DWARF gives a virtual base's offset only as a lookup in a live vtable, so it
-// is worked out here by the rules of the Itanium C++ ABI (section 2.4).
+// is worked out here by the rules of the Itanium C++ ABI, or of Microsoft's.
 
 func hasVirtualBase(t *prop.Type) bool {
 	return slices.ContainsFunc(t.Bases, func(base prop.Base) bool { return base.Virtual })
 }
 
 // placeVirtualBases gives t its direct and indirect virtual bases. If the result
-// does not come to the size that the compiler states, they are left out.
-func placeVirtualBases(t *prop.Type, pointerSize int) {
-	l := layout{pointerSize}
-	shared := virtualBases(t, nil)
-	own := slices.DeleteFunc(slices.Clone(t.Bases), func(base prop.Base) bool { return base.Virtual })
+// does not come to the size that the compiler states, they are left out, and it reports false.
+func (l layout) placeVirtualBases(t *prop.Type) bool {
+	shared := l.virtualBases(t, nil)
+	offsets, fits := l.offsetsOf(t, shared)
+	if !fits { // default member initialisers leave no trace in DWARF
+		l.plain = nil
+		offsets, fits = l.offsetsOf(t, shared)
+	}
+	t.Bases = slices.DeleteFunc(t.Bases, func(base prop.Base) bool { return base.Virtual })
+	for i := 0; fits && i < len(shared); i++ {
+		t.Bases = append(t.Bases, prop.Base{Type: shared[i], Offset: offsets[shared[i]], Virtual: true})
+	}
+	return fits
+}
+
+func (l layout) offsetsOf(t *prop.Type, shared []*prop.Type) (offsets map[*prop.Type]int, fits bool) {
 	offsets, borrowed := map[*prop.Type]int{}, l.borrowedPrimaries(t, map[*prop.Type]bool{})
 	l.placePrimaries(t, 0, offsets)
 	end := l.ownSize(t)
 	for _, base := range shared {
-		if borrowed[base] {
-			continue
-		}
-		if l.ownSize(base) == 0 {
-			offsets[base] = 0
+		if borrowed[base] || l.ownSize(base) == 0 && !l.microsoft {
 			continue
 		}
 		offsets[base] = alignUp(end, l.ownAlign(base))
 		end = offsets[base] + l.ownSize(base)
 		l.placePrimaries(base, offsets[base], offsets)
 	}
-	t.Bases = own
-	if alignUp(end, t.Align) != t.Size {
-		return
-	}
-	for _, base := range shared {
-		t.Bases = append(t.Bases, prop.Base{Type: base, Offset: offsets[base], Virtual: true})
-	}
+	return offsets, alignUp(end, t.Align) == t.Size
 }
 
-// virtualBases lists them in the order of the inheritance graph.
-func virtualBases(t *prop.Type, found []*prop.Type) []*prop.Type {
+// virtualBases lists them in the order that they are laid out.
+func (l layout) virtualBases(t *prop.Type, found []*prop.Type) []*prop.Type {
 	for _, base := range t.Bases {
+		if l.microsoft {
+			found = l.virtualBases(base.Type, found)
+		}
 		if base.Virtual && !slices.Contains(found, base.Type) {
 			found = append(found, base.Type)
 		}
-		found = virtualBases(base.Type, found)
+		if !l.microsoft {
+			found = l.virtualBases(base.Type, found)
+		}
 	}
 	return found
 }
 
-type layout struct{ pointerSize int }
+type layout struct {
+	pointerSize int
+	microsoft   bool
+	// plain has the classes that are plain old data, whose tail padding nothing else may use.
+	plain map[*prop.Type]bool
+}
 
 // virtualPrimary returns the virtual base, if any, whose vtable pointer t shares.
 func (l layout) virtualPrimary(t *prop.Type) *prop.Type {
 	borrowed := map[*prop.Type]bool{}
 	for _, base := range t.Bases {
-		if !base.Virtual && base.Type.HasVtable {
+		if l.microsoft || !base.Virtual && base.Type.HasVtable {
 			return nil
 		}
 		l.borrowedPrimaries(base.Type, borrowed)
 	}
 	var fallback *prop.Type
-	for _, base := range virtualBases(t, nil) {
+	for _, base := range l.virtualBases(t, nil) {
 		if !base.HasVtable || l.ownSize(base) != l.pointerSize {
 			continue
 		}
@@ -119,9 +130,10 @@ func (l layout) ownSize(t *prop.Type) int {
 	for _, field := range t.Fields {
 		end = max(end, field.End())
 	}
-	// Plain old data keeps its tail padding. DWARF does not say which classes
-	// are that; those with no bases and no vtable are taken to be.
-	if end > 0 && !t.HasVtable && len(t.Bases) == 0 {
+	switch {
+	case l.microsoft:
+		return alignUp(end, l.ownAlign(t))
+	case end > 0 && l.plain[t]:
 		return t.Size
 	}
 	return end

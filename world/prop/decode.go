@@ -65,7 +65,8 @@ func from(data []byte, offset int) []byte { return data[min(offset, len(data)):]
 // value fills n, which already has its name and attributes.
 func (d decoder) value(n Node, t *Type, data []byte) Node {
 	n.TypeName = ShortName(t.Name)
-	if t.Container != nil {
+	// A container whose own pointer has a length is shown by its fields, as its engine's users know it.
+	if t.Container != nil && !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.LengthField != "" }) {
 		return d.container(n, t, data)
 	}
 	if t.Kind == Union || t.Kind == Struct && t.Lanes == 0 {

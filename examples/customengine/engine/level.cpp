@@ -91,6 +91,21 @@ void addActors(World& world) {
     world.add<SafetyNet>("safety net").level = {{-500, -5, -500}, {500, 100, 500}};
 }
 
+void addGadgets(World& world, Body& crate, Body& ball) {
+    Patrol& patrol = world.add<Patrol>("patrol");
+    patrol.body = &crate;
+    patrol.waypoints = {{-4, 0, 4}, {-4, 0, -2}};
+    world.add<Magnet>("magnet").center = {2, 1, 4};
+    world.add<Whirlwind>("whirlwind").center = {4, 0, 1.5f};
+    world.add<Mine>("mine").position = {0.5f, -0.5f, 3};
+    world.add<Thruster>("thruster").body = &ball;
+    world.add<Brake>("brake").region = {{-9, 0, -7}, {9, 9, 9}};
+    world.add<Counter>("pool counter").region = {{2.8f, 0, 0.3f}, {5.2f, 1, 2.7f}};
+    world.add<Tracer>("tracer").body = &ball;
+    world.add<FollowCamera>("camera").subject = &crate;
+    world.add<Checksum>("checksum");
+}
+
 void addCrate(World& world, Pose pose) {
     const int number = int(world.bodies.size());
     Gameplay& gameplay = world.addBody("crate " + std::to_string(number), Motion::dynamic, pose, colliderOf(world, "crate", "wood")).gameplay;
@@ -112,6 +127,7 @@ std::unique_ptr<World> makeLevel(std::size_t bodies) {
     addLamps(world);
     addActors(world);
     for (int i = 0; i < 6; i++) addCrate(world, {{float(i) - 2.5f, 0.5f + float(i) / 4, 2.2f}, Quat::about({0, 1, 0}, float(i))});
+    addGadgets(world, **(world.bodies.end() - 6), *world.bodies[13]);
     const int side = int(std::sqrt(float(bodies))) + 1;
     for (int i = 0; world.bodies.size() < bodies; i++) addCrate(world, {{1.5f * float(i % side - side / 2), 0.35f, -8 - 1.5f * float(i / side)}});
     return made;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "actors.h"
-#include "ring.h"
 #include "solver.h"
 
 #include <map>
@@ -94,12 +93,19 @@ private:
     std::uint64_t state = 1, increment = 1442695040888963407u, draws = 0;
 };
 
+struct Sun {
+    Vec3 direction{-1, -2, -1};
+    Color color;
+    float brightness = 1;
+};
+
 // The settings of one level.
 struct Level {
     std::string name, author;
     int version = 1;
     PHYSBED_UNIT("m/s²") Vec3 gravity{0, -9.81f, 0};
     Color sky;
+    Sun sun;
 };
 
 struct PHYSBED_SERIALIZE PHYSBED_AFTER_RESTORE(reindex) PHYSBED_SUMMARY("{level.name} at step {clock.step}") World {

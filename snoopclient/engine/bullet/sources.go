@@ -86,6 +86,7 @@ func sourceOf(name string, types *schema.Schema) layoutSource {
 			}
 		}
 	}
+	types.DescribeContainers()
 	return layoutSource{name, func(name string) *prop.Type {
 		if t, ok := types.Type(name); ok && types.PointerSize == pointerSize && hasAllBases(t) {
 			return t

@@ -27,7 +27,7 @@ func (b *binder) placeOf(v starlark.Value) (place, bool) {
 
 func (b *binder) isNot(v starlark.Value, wanted string) error {
 	if p, ok := b.placeOf(v); ok {
-		return fmt.Errorf("%s is a %s, not %s", v, p.field.Type.Name, wanted)
+		return fmt.Errorf("%s is a %s, not %s", v, prop.ShortName(p.field.Type.Name), wanted)
 	}
 	return fmt.Errorf("%.80s is not %s", v, wanted)
 }
