@@ -13,12 +13,12 @@ import (
 // that calls Next; the other methods, but for Close, never wait for it.
 type Runner struct {
 	// engine is held while the simulation is in use, and guards the fields down to mu.
-	engine sync.Mutex
-	start  func() *Sim
-	sim    *Sim
-	closed bool
-	last   *world.Frame // what Next last returned
-	due    time.Time
+	engine  sync.Mutex
+	start   func() *Sim
+	sim     *Sim
+	closed  bool
+	last    *world.Frame // what Next last returned
+	stepped time.Time    // when the last paced step was due
 
 	mu     sync.Mutex
 	info   world.Info
@@ -75,7 +75,7 @@ func (r *Runner) StepOnce() { r.change(func() { r.owed++ }) }
 func (r *Runner) SetSpeed(speed float64) { r.change(func() { r.speed = speed }) }
 
 // Delay holds the first frame for a while when there is a pace, so that a viewer sees the start. Call it before Next.
-func (r *Runner) Delay(wait time.Duration) { r.due = time.Now().Add(wait) }
+func (r *Runner) Delay(wait time.Duration) { r.stepped = time.Now().Add(wait) }
 
 // Do queues a job to run between two steps. If it changes the frame, Next yields that.
 func (r *Runner) Do(job func(*Sim)) { r.change(func() { r.jobs = append(r.jobs, job) }) }
@@ -150,15 +150,14 @@ func (r *Runner) untilStep() time.Duration {
 	case r.speed <= 0:
 		return 0
 	}
-	now := time.Now()
-	if r.due.After(now) {
-		return r.due.Sub(now)
+	now, due := time.Now(), r.stepped.Add(time.Duration(min(r.last.Dt.Value/r.speed, 3600)*float64(time.Second)))
+	if due.After(now) {
+		return due.Sub(now)
 	}
 	// A slow simulation falls behind, and doesn't race to catch up afterwards.
 	const mostLag = 50 * time.Millisecond
-	if now.Sub(r.due) > mostLag {
-		r.due = now
+	if r.stepped = due; now.Sub(due) > mostLag {
+		r.stepped = now
 	}
-	r.due = r.due.Add(time.Duration(min(r.last.Dt.Value/r.speed, 10) * float64(time.Second)))
 	return 0
 }

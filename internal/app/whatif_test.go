@@ -52,7 +52,9 @@ func TestAnEditAfterRewindingGoesOnFromTheFrameOnShow(t *testing.T) {
 	h.Step(-6)
 	h.shows(7)
 	h.must("sandbox.set", "world", "gravity", "0, 0, 0")
-	h.must("sandbox.step", 2)
+	h.must("play.step_forward")
+	h.shows(8)
+	h.must("sandbox.step")
 	h.shows(9)
 	if speed, want := h.Frame().Bodies[0].LinearVelocity[1], -9.81*4*0.05; math.Abs(speed-want) > 1e-5 {
 		t.Errorf("it falls at %g, want %g from four steps of gravity", speed, want)

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "chain", Title: "A chain stretches", order: 4, build: chain, view: from(6.5, 3.6, 7, 2.5),
+		Name: "chain", Title: "A chain stretches", order: 4, build: chain, view: from(8.5, 3.4, 3.5, 2.4),
 		LookFor: "The wrecking ball pulls its hinges apart, and the bell doesn't. Compare the masses, or add sub-steps.",
 	})
 }

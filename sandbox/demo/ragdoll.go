@@ -10,7 +10,7 @@ import (
 
 func init() {
 	scenes = append(scenes, Scene{
-		Name: "ragdoll", Title: "A ragdoll falls through the floor", order: 1, build: ragdoll, view: from(3, 3.2, 7.5, 1.4),
+		Name: "ragdoll", Title: "A ragdoll falls through the floor", order: 1, build: ragdoll, view: from(2.4, 3, 6, 1.6),
 		LookFor: "The guard lands on the stairs, but the bandit falls through them. Compare their collision masks; R runs it again.",
 	})
 }
