@@ -151,6 +151,12 @@ func TestGrabThrowPinShootAndCast(t *testing.T) {
 	}
 }
 
+func TestWhatIsHeldByItsCornerSoonHangsStill(t *testing.T) {
+	sim := forkScene(t, "", crate, "")
+	must(t, sim.Grab(2, world.Vec3{0.5, 0.5, 0}))
+	near(t, "the centre's distance from straight below the hand", run(sim, 240).Body(2).Position.Sub(world.Vec3{0.5, 1 - math.Sqrt2/2, 0}).Len(), 0, 0.02)
+}
+
 func TestMovingOrEditingMendsWhatWasBroken(t *testing.T) {
 	sim := forkScene(t, "", floor+`, {"id": 2, "mass": 0, "position": [0, "NaN", 0], `+ball+`}`, "")
 	must(t, sim.Move(2, world.At(world.Vec3{0, 1, 0})))

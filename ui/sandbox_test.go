@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,17 +40,16 @@ func TestAnArtistDragsTheLampOverLowersItsCentreOfMassAndSeesItStand(t *testing.
 	d := startWindow(t)
 	d.click("A lamp keeps tipping over")
 	d.waitFor("Lower the lamp's centre of mass")
-	d.call("play.speed", 0.001) // the deck stays level for as long as the mouse needs
+	d.call("play.speed", 1e-6) // it plays, so the mouse grabs, but steps only when it is told to
 	d.key("r")
-	d.watch("the reset", "lamp", func(s screen) bool { return s.Time < 0.1 && s.Drawn > 0 })
+	d.watch("the reset", "lamp", func(s screen) bool { return s.Time == 0 && s.Drawn > 0 })
 	shade := d.ask(question{Body: "lamp", Point: world.Vec3{0, 1.45, 0}}).Body.Value
 
-	// The deck would tip it to the right.
-	d.pull("ctrl", shade, -130, 70, func() {
-		d.call("play.speed", 1)
-		d.watch("the lamp to fall to the left", "lamp", func(s screen) bool { return s.up()[0] < -0.7 })
-	})
-	d.key("space")
+	d.pull("ctrl", shade, -60, 0, func() { d.call("sandbox.step", 20) })
+	d.call("sandbox.step", 100)
+	if up := d.watch("two seconds, in which the deck is level", "lamp", func(s screen) bool { return s.Time > 1.99 }).up(); up[1] > 0.5 {
+		t.Errorf("the lamp that was dragged points along %v", up)
+	}
 	d.click("lamp")
 	d.click("Find a field")
 	d.typeText("centre of")
@@ -138,4 +138,22 @@ func TestAWhatIfIsPlayedWithByMouseKeysSlidersAndConsoleAndThenLeft(t *testing.T
 	if pose := d.watch("the source", "crate", func(screen) bool { return true }).Pose; pose.Position != (world.Vec3{-1, 0.5, 0}) {
 		t.Errorf("the source's crate is at %v", pose.Position)
 	}
+}
+
+func TestAnArtistsChangeGoesBackInTheRepro(t *testing.T) {
+	t.Parallel()
+	d, repro := startWindow(t, writeScene(t, workshop)), filepath.Join(t.TempDir(), "mended.physrec")
+	d.call("sandbox.play")
+	d.call("sandbox.set", "crate", "centerOfMass.y", "-0.12")
+	d.waitFor("(12 cm lower)")
+	d.key("space")
+	d.click("Share")
+	d.waitFor("fits in an email")
+	d.click(".physrec")
+	d.key("ctrl+a")
+	d.typeText(repro + "\n")
+	d.waitFor("Saved")
+	d.call("source.open", repro)
+	d.waitFor("The sender changed crate: Centre of mass")
+	d.waitFor("What the sender changed")
 }

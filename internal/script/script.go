@@ -62,6 +62,9 @@ func (s *Session) Run(ctx context.Context, name, text string) error {
 	if len(text) > MaxBytes {
 		return fmt.Errorf("%s: a script may have at most %d bytes", name, MaxBytes)
 	}
+	if before, _, found := strings.Cut(text, "\x00"); found { // Starlark would silently stop there
+		return fmt.Errorf("%s:%d: there is a NUL character; save the script as plain text", name, 1+strings.Count(before, "\n"))
+	}
 	options := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
 	file, err := options.Parse(name, text, 0)
 	if err != nil {

@@ -110,7 +110,8 @@ func (w *World) SetState(body int64, state State) {
 	C.pb_set_state(w.c, C.int64_t(body), twin[C.pb_state](&state))
 }
 
-// Hold pulls a point of a body towards a target with at most that force. Holding [None] lets go.
+// Hold pulls a point of a body towards a target with at most that force, and damps its spin by a step's worth.
+// Holding [None] lets go.
 func (w *World) Hold(body int64, local, target mgl64.Vec3, force float64) {
 	C.pb_hold(w.c, C.int64_t(body), *twin[C.pb_vec](&local), *twin[C.pb_vec](&target), C.double(force))
 }

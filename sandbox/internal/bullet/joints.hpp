@@ -132,4 +132,6 @@ void pb_hold(pb_world* w, int64_t body, pb_vec local, pb_vec target, double forc
   w->hand->m_setting.m_impulseClamp = btScalar(force) * w->subStep();
   w->engine.addConstraint(w->hand.get());
   w->rigid(body).activate();
+  // A hand also steadies what it holds, which would otherwise swing about it for ever.
+  w->rigid(body).setAngularVelocity(w->rigid(body).getAngularVelocity() * btScalar(std::exp(-12 * w->settings.step)));
 }
