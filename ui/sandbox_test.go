@@ -45,9 +45,9 @@ func TestAnArtistDragsTheLampOverLowersItsCentreOfMassAndSeesItStand(t *testing.
 	d.watch("the reset", "lamp", func(s screen) bool { return s.Time == 0 && s.Drawn > 0 })
 	shade := d.ask(question{Body: "lamp", Point: world.Vec3{0, 1.45, 0}}).Body.Value
 
-	d.pull("ctrl", shade, -60, 0, func() { d.call("sandbox.step", 20) })
+	d.pull("ctrl", shade, -80, 50, func() { d.call("sandbox.step", 20) })
 	d.call("sandbox.step", 100)
-	if up := d.watch("two seconds, in which the deck is level", "lamp", func(s screen) bool { return s.Time > 1.99 }).up(); up[1] > 0.5 {
+	if up := d.watch("two seconds, in which the deck is level", "lamp", func(s screen) bool { return s.Time > 1.99 }).up(); up[0] > -0.7 {
 		t.Errorf("the lamp that was dragged points along %v", up)
 	}
 	d.click("lamp")
