@@ -1,9 +1,12 @@
 package check
 
 import (
+	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
+	"github.com/physbed/physbed/world/why"
 )
 
 func init() {
@@ -41,6 +44,9 @@ func asleepInAir(s *scene) {
 		}
 	}
 	loose := func(b body) bool { return held.root(b.index+1) != 0 }
+	if len(s.supports) < len(s.sleepers)/2 {
+		verifyContacts(s, lean, loose)
+	}
 	for _, i := range s.sleepers {
 		if b := s.at(int(i)); loose(b) && (b.Shapes == nil || s.anchored(b) || b.unpushable() || b.massless() || s.gravity(b) == world.Vec3{}) {
 			lean(b, body{})
@@ -61,6 +67,17 @@ func asleepInAir(s *scene) {
 	}
 }
 
+// verifyContacts tries first what the engine says that sleepers touch, which spares most of them a search.
+func verifyContacts(s *scene, lean func(sleeper, other body) bool, loose func(body) bool) {
+	s.eachTouch(func(t touch) {
+		t.sides(func(b, other body, _ float64) {
+			if b.dynamic && b.Asleep && loose(b) && footOnBox(s, b, other, s.restingGap(b)) && lean(b, other) {
+				s.supports = append(s.supports, support{b.ID, other.ID})
+			}
+		})
+	})
+}
+
 func findSupport(s *scene, b body, lean func(sleeper, other body) bool, loose func(body) bool) {
 	gap := s.restingGap(b)
 	const meshMargin = 0.04 // metres that a mesh may keep things off its triangles
@@ -72,11 +89,27 @@ func findSupport(s *scene, b body, lean func(sleeper, other body) bool, loose fu
 		if len(other.Shapes) > 0 && other.Shapes[0].Mesh != nil {
 			reach += positive(other.Shapes[0].Margin.Value)
 		}
-		if s.within(b, other, reach) && lean(b, other) {
+		if (footOnBox(s, b, other, gap) || s.within(b, other, reach)) && lean(b, other) {
 			s.supports = append(s.supports, support{b.ID, other.ID})
 		}
 		return loose(b)
 	})
+}
+
+// footOnBox is a quick test for the commonest support: the body's lowest point lies on a box.
+func footOnBox(s *scene, b, other body, gap float64) bool {
+	if len(b.Shapes) == 0 || len(other.Shapes) != 1 {
+		return false
+	}
+	box := &other.Shapes[0]
+	if box.Type != world.Box || box.Pose != unmoved || !s.mayCollide(b, other) || !why.Blocks(s.settings, &b.Shapes[0], box) {
+		return false
+	}
+	foot := other.Rotation.Conjugate().Rotate(geom.Support(&b.Shapes[0], b.Pose, s.up.Mul(-1)).Sub(other.Position))
+	for i := range foot {
+		foot[i] = max(0, math.Abs(foot[i])-math.Abs(box.HalfExtents[i]*box.Scale[i]))
+	}
+	return foot.Len() < gap
 }
 
 // leanOnUnmeasured trusts the engine's contacts with things whose geometry is

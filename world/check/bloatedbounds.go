@@ -52,6 +52,17 @@ func idlePairs(s *scene) {
 		}
 	}
 	eachEnd(func(own int, _ world.ID) { pairs[own]++ })
+	suspects := 0
+	for i, count := range pairs {
+		if count >= hundreds && !snugScenery(s, s.at(i)) {
+			suspects++
+		} else {
+			pairs[i] = 0
+		}
+	}
+	if suspects == 0 {
+		return
+	}
 	// Scenery and sensors rightly span many bodies. They count only pairs that their own shapes' bounds don't reach.
 	idle, bounds := map[int]int{}, map[int]world.Bounds{}
 	eachEnd(func(own int, id world.ID) {
@@ -79,4 +90,10 @@ func idlePairs(s *scene) {
 			p.Hint = boundsHint
 		}
 	}
+}
+
+// snugScenery is a static body whose bounds in the engine are no larger than its shapes need.
+func snugScenery(s *scene, b body) bool {
+	box, engine := b.Bounds().Grow(0.25*s.meter), b.EngineBounds
+	return b.Motion == world.Static && engine.Known && box.Union(engine.Value) == box
 }

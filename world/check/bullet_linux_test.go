@@ -72,7 +72,7 @@ func requireHealthy(t *testing.T, frames []*world.Frame) {
 	for i := range len(sampled) / 3 {
 		sampled[i] = sampled[3*i]
 	}
-	for how, frames := range map[string][]*world.Frame{"at every step": frames, "sampled": sampled[:len(sampled)/3]} {
+	for how, frames := range map[string][]*world.Frame{"at every step": frames, "sampled": sampled[:len(sampled)/3], "joined late": frames[75:]} {
 		for _, p := range checkAll(onAnyMachine, frames).Problems {
 			if p.Severity > Info {
 				t.Errorf("%s, %s in %s: %s", how, p.Code, p.When(), p.Message)

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 )
 
@@ -13,11 +12,8 @@ func init() {
 }
 
 func centerOfMassOffset(s *scene, b body) {
-	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 {
+	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 || b.centredOnItsOneShape() {
 		return
-	}
-	if only := &b.Shapes[0]; len(b.Shapes) == 1 && only.Type <= world.Cylinder && only.Position == b.CenterOfMass.Value {
-		return // the usual case needs no arithmetic
 	}
 	solid, bounds := geom.SolidOf(b.Shapes), solidBounds(b.Shapes)
 	if solid.Volume == 0 || centerOfMassBeyond(b) > 0 {

@@ -44,18 +44,19 @@ func (j *jolt) age(s *scene, pace float64) {
 // landingDepth is the overlap that a recent impact explains. An engine takes a few
 // steps to stop a body, passes the blow on through a pile, and needs a while to mend it.
 func landingDepth(s *scene, t touch) float64 {
-	if t.a.before >= 0 && t.b.before >= 0 {
-		hardest := t.a.jolt
-		if t.b.jolt.speed > hardest.speed {
-			hardest = t.b.jolt
+	hardest := t.a.jolt
+	if t.b.jolt.speed > hardest.speed {
+		hardest = t.b.jolt
+	}
+	t.sides(func(own, _ body, _ float64) {
+		if own.dynamic {
+			own.jolt = hardest
 		}
-		t.sides(func(own, _ body, _ float64) {
-			if own.dynamic {
-				own.jolt = hardest
-			}
-		})
-		const steps = 3
-		return max(steps*float64(hardest.speed)*s.step(), s.slack(t.a)+s.slack(t.b))
+	})
+	const steps = 3
+	depth := steps * float64(hardest.speed) * s.step()
+	if t.a.before >= 0 && t.b.before >= 0 {
+		return max(depth, s.slack(t.a)+s.slack(t.b))
 	}
 	// With no earlier frame, the impulse tells how fast they met.
 	impulse, inverseMass := 0.0, 0.0
@@ -67,5 +68,5 @@ func landingDepth(s *scene, t touch) float64 {
 			inverseMass += 1 / mass
 		}
 	}
-	return impulse * inverseMass * s.step()
+	return max(depth, impulse*inverseMass*s.step())
 }

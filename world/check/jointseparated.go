@@ -25,11 +25,23 @@ func jointSeparated(s *scene, j link) {
 	if !(gap-min(s.slack(j.a)+s.slack(j.b), small.longest) > s.limit*small.longest) {
 		return
 	}
+	if s.elapsed == 0 && s.previous != nil && gap-unseenKnock(s, small) <= s.limit*small.longest {
+		return
+	}
 	if p := s.foundAt(j.Joint, "frameA.position"); p != nil {
 		p.say("The two ends of %v are %v apart, and %v is only %v long. %v and %v will show a gap, or snap together violently.",
 			j, s.length(gap), small, s.length(small.longest), s.nameOf(j.A), s.nameOf(j.B))
 		p.Hint = "If it starts so, make both anchors the same point in the world. If it stretches under load, even out the masses or add solver iterations."
 	}
+}
+
+// unseenKnock is what a neighbour may have done to a body between two samples.
+func unseenKnock(s *scene, b body) (slack float64) {
+	s.near(b, 4*b.longest, func(other body) bool {
+		slack = max(slack, s.slack(other))
+		return true
+	})
+	return min(2*slack, b.longest)
 }
 
 // frames places the joint's two frames in the world, when they are known, its

@@ -81,7 +81,11 @@ func (s *scene) check(position int, frame *world.Frame) {
 	s.follow()
 	s.checkStructure()
 	s.checkBodies()
-	s.checkTouches()
+	s.eachTouch(func(t touch) {
+		for _, r := range s.touches {
+			s.run(r).touch(s, t)
+		}
+	})
 	for i := range frame.Joints {
 		if j := &frame.Joints[i]; !j.Disabled {
 			joined := link{j, s.byID(j.A), s.byID(j.B)}
@@ -195,7 +199,7 @@ func (s *scene) checkBodies() {
 	}
 }
 
-func (s *scene) checkTouches() {
+func (s *scene) eachTouch(visit func(touch)) {
 	for rest := s.frame.Contacts; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].A == rest[0].A && rest[n].B == rest[0].B {
@@ -204,9 +208,7 @@ func (s *scene) checkTouches() {
 		t := touch{s.byID(rest[0].A), s.byID(rest[0].B), rest[:n]}
 		rest = rest[n:]
 		if t.a.Body != nil && t.b.Body != nil && t.a.usable && t.b.usable {
-			for _, r := range s.touches {
-				s.run(r).touch(s, t)
-			}
+			visit(t)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
@@ -60,11 +61,10 @@ func tipsEarly(s *scene, b body, normal world.Vec3) (tilt, height float64, early
 		return 0, 0, false
 	}
 	limit := s.limit * math.Pi / 180
-	if only := &b.Shapes[0]; len(b.Shapes) == 1 && (only.Type == world.Sphere || only.Type == world.Capsule ||
-		only.Type == world.Box && only.Pose == world.At(b.CenterOfMass.Value) && b.thinnest > 1.5*limit*b.longest) {
+	up := b.Rotation.Conjugate().Rotate(normal).Normalize()
+	if len(b.Shapes) == 1 && plainlySteady(b, up, limit) {
 		return 0, 0, false
 	}
-	up := b.Rotation.Conjugate().Rotate(normal).Normalize()
 	if up.Dot(b.stood) > 0.99995 || !canTip(s, b) {
 		return 0, 0, false
 	}
@@ -73,6 +73,24 @@ func tipsEarly(s *scene, b body, normal world.Vec3) (tilt, height float64, early
 	}
 	return tilt, height, early
 }
+
+// plainlySteady spares the commonest bodies, those of one simple shape, the measuring of their base.
+func plainlySteady(b body, up world.Vec3, limit float64) bool {
+	shape := &b.Shapes[0]
+	squat := shape.Pose == world.At(b.CenterOfMass.Value) && b.thinnest > 1.5*limit*b.longest
+	switch shape.Type {
+	case world.Sphere, world.Capsule:
+		return true
+	case world.Cylinder:
+		return squat || math.Abs(shape.Rotation.Rotate(yAxis).Dot(up)) < nearlyLevel
+	case world.Cone:
+		return squat || shape.Rotation.Rotate(yAxis).Dot(up)*shape.Scale[1] < nearlyLevel*math.Abs(shape.Scale[1])
+	default:
+		return squat && shape.Type == world.Box
+	}
+}
+
+var yAxis = world.Vec3{0, 1, 0}
 
 func canTip(s *scene, b body) bool {
 	inertia, factor := b.Inertia.Or(world.Vec3{1, 1, 1}), b.AngularFactor.Or(world.Vec3{1, 1, 1})
@@ -139,6 +157,9 @@ func footprint(b body, down world.Vec3, height float64) (corners []world.Vec3) {
 			corners = append(corners, corner)
 		}
 	}
+	if corners = slices.Compact(corners); len(corners) == 1 {
+		return nil
+	}
 	return corners
 }
 
@@ -147,7 +168,7 @@ func footprint(b body, down world.Vec3, height float64) (corners []world.Vec3) {
 func (b body) roundness(up world.Vec3) float64 {
 	diameter := b.longest / 20
 	for i := range b.Shapes {
-		shape, lies := &b.Shapes[i], math.Abs(b.Shapes[i].Rotation.Rotate(world.Vec3{0, 1, 0}).Dot(up)) < nearlyLevel
+		shape, lies := &b.Shapes[i], math.Abs(b.Shapes[i].Rotation.Rotate(yAxis).Dot(up)) < nearlyLevel
 		diameter = max(diameter, 2*shape.OuterMargin())
 		if shape.Type == world.Sphere || shape.Type == world.Capsule || lies && (shape.Type == world.Cylinder || shape.Type == world.Cone) {
 			diameter = max(diameter, 3*shape.LocalBounds().Max[0])

@@ -68,6 +68,7 @@ func (s *scene) follow() {
 	if s.elapsed == 0 {
 		unseen = s.settings.Gravity.Value.Len() * min(s.passed, 2)
 	}
+	joined := s.previous == nil && (s.frame.Gap || s.frame.Index > 1 || s.frame.Step.Value > 1) // a run that was under way
 	for i := range s.tracks {
 		b := s.at(i)
 		b.fresh, b.moved = true, true
@@ -90,6 +91,10 @@ func (s *scene) follow() {
 		b.speed, b.spin, b.contacts = b.LinearVelocity.Len(), b.AngularVelocity.Len(), 0
 		const sloppy = 0.05 // a rotation this far off no longer places shapes
 		b.sound = (b.speed+b.spin)*0 == 0 && world.Finite(b.Position) && math.Abs(squaredLength(b.Rotation)-1) < 2*sloppy
+		if joined && b.dynamic && !b.Asleep && b.fastest() > 0.1*s.meter {
+			b.pace = 15 * s.meter // it may just have landed hard
+			b.jolt.age(s, b.pace)
+		}
 		switch b.usable = b.sound && !b.Disabled; {
 		case !b.usable:
 		case !b.dynamic:

@@ -15,7 +15,10 @@ type affine struct {
 }
 
 func frameOf(shape *world.Shape, body world.Pose) affine {
-	pose := body.Mul(shape.Pose)
+	pose := body
+	if shape.Pose != world.At(world.Vec3{}) {
+		pose = body.Mul(shape.Pose)
+	}
 	w, x, y, z, s := pose.Rotation.W, pose.Rotation.V[0], pose.Rotation.V[1], pose.Rotation.V[2], shape.Scale
 	return affine{mgl64.Mat3{
 		s[0] * (1 - 2*(y*y+z*z)), s[0] * 2 * (x*y + w*z), s[0] * 2 * (x*z - w*y),
