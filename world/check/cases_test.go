@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -91,6 +92,19 @@ func TestEveryKindHasASickAndAHealthyScene(t *testing.T) {
 	for _, kind := range Kinds() {
 		if !slices.ContainsFunc(cases, func(c testCase) bool { return c.code == kind.Code }) {
 			t.Errorf("%s has none", kind.Code)
+		}
+	}
+}
+
+func TestTheManualGivesEachKindsSeverityAndThreshold(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/checks.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range Kinds() {
+		_, row, found := strings.Cut(string(manual), fmt.Sprintf("| `%s` | %s |", kind.Code, kind.Severity))
+		if row, _, _ = strings.Cut(row, "\n"); !found || kind.Measure != "" && !strings.Contains(row, fmt.Sprintf("**%v**", kind.Threshold)) {
+			t.Errorf("%+v is missing or out of date", kind)
 		}
 	}
 }
