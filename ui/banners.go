@@ -69,6 +69,8 @@ func (b banner) layOut(room float32) (lines []string, width, height float32) {
 
 // arrangeBanners makes their sketch no bigger than they are, since it takes the mouse from the picture.
 func (w *window) arrangeBanners(picture box) {
+	const gizmoWidth = 84
+	picture.takeRight(gizmoWidth)
 	var at box
 	for _, b := range w.currentBanners() {
 		_, width, height := b.layOut(min(picture.w-20, bannerWidest))

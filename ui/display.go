@@ -19,12 +19,31 @@ func checkDisplay() error {
 	if err := findDisplay(); err != nil {
 		return fmt.Errorf("%w; %s", err, withoutWindow)
 	}
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard) // GLFW would say the same, less clearly
-	if err := tryGLFW(func() error { glfw.DefaultWindowHints(); return nil }); err != nil {
+	var err error
+	quietly(func() { err = tryGLFW(func() error { glfw.DefaultWindowHints(); return nil }) })
+	if err != nil {
 		return fmt.Errorf("the display can't be opened; check that DISPLAY names one that is running. %s", withoutWindow)
 	}
 	return nil
+}
+
+// quietly keeps a library from logging what is no use to the user.
+func quietly(run func()) {
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	run()
+}
+
+// fitScreen shrinks a window that was last used on a larger screen, or that the display's scale has enlarged.
+func (w *window) fitScreen() {
+	monitor := glfw.GetPrimaryMonitor()
+	if monitor == nil || monitor.GetVideoMode() == nil || len(glfw.GetMonitors()) > 1 {
+		return
+	}
+	mode, canvas := monitor.GetVideoMode(), w.frame.Canvas()
+	if fitted := canvas.Size().Min(fyne.NewSize(float32(mode.Width)/canvas.Scale(), float32(mode.Height)/canvas.Scale())); fitted != canvas.Size() {
+		w.frame.Resize(fitted)
+	}
 }
 
 // tryGLFW starts GLFW, which reports a missing display only by a later panic.

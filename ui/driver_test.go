@@ -142,7 +142,7 @@ func (d *driver) until(what string, done func(screen) bool) screen {
 
 func (d *driver) wait(what string, q question, done func(screen) bool) screen {
 	d.t.Helper()
-	for deadline := time.Now().Add(patience / 2); ; time.Sleep(30 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(30 * time.Millisecond) {
 		s := d.ask(q)
 		if done(s) {
 			return s

@@ -63,7 +63,7 @@ var browse = func(w *window, chooser *dialog.FileDialog) {
 		chooser.SetLocation(folder)
 	}
 	chooser.SetView(dialog.ListView)
-	chooser.Show()
+	quietly(chooser.Show) // it logs each usual folder that this machine lacks
 	chooser.Resize(fyne.NewSize(760, 520).Min(w.frame.Canvas().Size()))
 }
 

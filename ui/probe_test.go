@@ -144,7 +144,8 @@ func (w *window) answer(q question) screen {
 		}
 		s.HeapMB = float64(stats.HeapAlloc) / 1e6
 	}
-	s.Settled = w.pending == 0 && !p.stale && !p.drawing && p.unpainted == 0 && w.app.Position() == w.app.Cursor()
+	live := w.app.Session() != nil && w.app.Session().Live() // its panels always have more to come
+	s.Settled = (w.pending == 0 || live) && !p.stale && !p.drawing && p.unpainted == 0 && w.app.Position() == w.app.Cursor()
 	s.Typing = w.frame.Canvas().Focused() != nil
 	if q.Brief {
 		return s

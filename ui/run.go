@@ -44,7 +44,10 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	var loop mainLoop
 	state := app.New(app.Config{Post: loop.post, Options: options, SettingsPath: app.SettingsPath()})
 	w := newWindow(toolkit, state)
-	toolkit.Lifecycle().SetOnStarted(func() { loop.start(w.atRest) })
+	toolkit.Lifecycle().SetOnStarted(func() {
+		w.fitScreen()
+		loop.start(w.atRest)
+	})
 	if name != "" {
 		state.Open(name)
 	}

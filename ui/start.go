@@ -11,8 +11,6 @@ import (
 	"github.com/physbed/physbed/internal/app"
 )
 
-const choiceHeight = 42
-
 // startPage is what the window shows with no source.
 type startPage struct {
 	*sketch
@@ -63,11 +61,12 @@ func (s *startPage) drawPage(p *pen) {
 		drawBanner(p, &page, w.noticeBanner())
 	}
 	const gutter = 32
-	width := (page.w - 2*gutter) / 3
-	for _, draw := range []func(*pen, box){s.drawOpen, s.drawGames, s.drawDemos} {
+	width := (page.w - 2*gutter) * 0.29
+	for _, draw := range []func(*pen, box){s.drawOpen, s.drawGames} {
 		draw(p, page.takeLeft(width))
 		page.takeLeft(gutter)
 	}
+	s.drawDemos(p, page)
 }
 
 func drawSubheading(p *pen, in *box, title string) box {
@@ -78,10 +77,15 @@ func drawSubheading(p *pen, in *box, title string) box {
 	return line
 }
 
-// drawChoices draws as many as fit, and takes their room off the box.
+// drawChoices draws as many as fit, and takes their room off the box. Where there is room, details get a second line.
 func drawChoices(p *pen, in *box, choices []choice) {
-	height := max(min(in.h/float32(max(len(choices), 1)), choiceHeight), 34)
+	const oneLine, detailLine, iconWidth = 42, 16, 34
+	detailLook, room := style{color: colorDim, size: 12}, in.h/float32(max(len(choices), 1))
 	for _, c := range choices {
+		height, details := max(min(room, oneLine), 34), []string{c.detail}
+		if lines := detailLook.wrap(c.detail, in.w-iconWidth); len(lines) > 1 && room >= oneLine+detailLine {
+			height, details = height+detailLine, []string{lines[0], strings.Join(lines[1:], " ")}
+		}
 		if in.h < height-1 {
 			return
 		}
@@ -90,10 +94,12 @@ func drawChoices(p *pen, in *box, choices []choice) {
 			p.rounded(at, colorHover, 5)
 		}
 		p.spot(spot{box: at, tap: c.tap, hint: c.detail, cursor: desktop.PointerCursor})
-		p.icon(at.takeLeft(34), c.icon, colorAccent)
-		at = at.inset(0, (height-34)/2)
-		p.text(at.takeTop(18), c.title, style{size: 14})
-		p.text(at, c.detail, style{color: colorDim, size: 12})
+		at = at.inset(0, (height-lineHeight-detailLine*float32(len(details)))/2)
+		p.icon(at.takeLeft(iconWidth).top(lineHeight+detailLine), c.icon, colorAccent)
+		p.text(at.takeTop(lineHeight), c.title, style{size: 14})
+		for _, line := range details {
+			p.text(at.takeTop(detailLine), line, detailLook)
+		}
 	}
 }
 

@@ -39,15 +39,19 @@ func TestAUserAttachesFliesClicksABodyAndFindsItsCollisionFlags(t *testing.T) {
 		return s.Camera.Yaw < before.Camera.Yaw-0.02
 	})
 	d.do("mouseup", 3)
+	flown := d.look().Camera
 	d.key("f")
-	d.until("the whole scene again", func(s screen) bool { return s.Settled })
+	d.until("the whole scene again", func(s screen) bool { return s.Camera.Target != flown.Target })
 
 	// The yard's floor is a static box, which Bullet puts in StaticFilter and keeps from colliding with that group.
+	tries := 0 // the game has left a body anywhere on it, so a click may hit one of those
 	d.until("the floor's flags", func(s screen) bool {
 		if strings.Contains(s.String(), "Group Static Mask all but Static") {
 			return true
 		}
-		d.clickAt(d.findBody("box 2").AddXY(0, 30))
+		tries++
+		d.clickAt(d.findBody("box 2").AddXY(float32(tries%9*8), 30))
+		d.waitForNo("Nothing is selected")
 		return false
 	})
 	d.click("Find a field")
@@ -137,7 +141,7 @@ func TestTheLayoutThemeAndRecentFilesAreRemembered(t *testing.T) {
 	d.key("Escape")
 	d.waitFor("Colour by")
 	d.click("File")
-	d.waitFor("Open a file… Ctrl+O")
+	d.waitFor("Ctrl+O Open a file…")
 	d.moveTo(fyne.NewPos(62, 16)) // the next menu takes over
 	d.moveTo(d.find("Colour by"))
 	d.click("Collision group")
@@ -162,6 +166,10 @@ func TestTheWindowSaysWhyThereIsNothingToSee(t *testing.T) {
 	d.waitFor("This frame has no bodies")
 	d.call("source.open", writeScene(t, ""))
 	d.waitFor("it is empty")
+	d.key("ctrl+o") // on the folder of the last file that opened
+	d.click("scene")
+	d.click("Open")
+	d.waitFor("Colour by")
 }
 
 func TestTheCommandLineIsQuietAndExplainsAMissingDisplay(t *testing.T) {

@@ -16,6 +16,7 @@ func init() {
 	extensions = append(extensions, func(a *App) {
 		a.Commands.Add(command.Command{
 			Name: "source.open", Title: "Open a source by name…", Doc: "Opens a path, pid:1234, name:mygame, tcp://HOST:PORT, shm:NAME or demo:NAME.",
+			Menu: "File", Group: 15,
 			Params: []command.Param{{Name: "source", Doc: "A path, pid:1234, name:mygame, tcp://HOST:PORT, shm:NAME or demo:NAME"}},
 			Run:    func(args command.Args) error { a.Open(args.Text(0)); return nil },
 		}, command.Command{
