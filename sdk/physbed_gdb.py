@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import socket
 import struct
 import subprocess
@@ -53,7 +54,8 @@ def read_memory(address: int, size: int) -> bytes:
 def where() -> str:
     frame = gdb.newest_frame()
     place = frame.find_sal()
-    name = (frame.name() or hex(frame.pc()))[:200]
+    # Without debug info, a function's name comes with its parameters.
+    name = re.sub(r"(?<=[\w>])\(.*", "", frame.name() or hex(frame.pc()))[:200]
     return f"{name} at {os.path.basename(place.symtab.filename)}:{place.line}" if place.symtab else name
 
 

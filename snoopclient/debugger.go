@@ -120,7 +120,7 @@ func (d *Debugged) stopped(ctx context.Context, event debuggerEvent) error {
 	if d.session.addSolver(frame, true) {
 		label += ", as the solver has it so far"
 	}
-	d.about.setStatus("Stopped in " + event.Where)
+	d.about.setStatus("The game is stopped in " + event.Where)
 	if !unchanged(d.last, frame) {
 		frame.SubStep = world.Some(world.SubStep{Index: d.stops, Label: label})
 		d.last, d.stops = frame, d.stops+1
