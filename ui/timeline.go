@@ -28,10 +28,14 @@ func newTimeline(w *window) *timeline {
 func (t *timeline) refresh() {
 	state := t.window.app
 	_, end := state.Session().Range()
-	if state.Following() {
-		end = state.Cursor() + 1
+	shown := state.Cursor() // while scrubbing, where the frame will be
+	if state.Playing() {
+		shown = state.Position()
 	}
-	t.counter, t.marks = fmt.Sprintf("%s / %s", app.Thousands(state.Cursor()), app.Thousands(max(end-1, 0))), nil
+	if state.Following() {
+		end = shown + 1
+	}
+	t.counter, t.marks = fmt.Sprintf("%s / %s", app.Thousands(shown), app.Thousands(max(end-1, 0))), nil
 	gaps, events := state.Session().Survey.Marks()
 	for _, event := range events {
 		t.marks = append(t.marks, mark{event.Position, colorGood, "Events, which the Log lists"})

@@ -197,4 +197,5 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 	report(b, "info/window-100000/search", median(searches), "ours-ms")
 	report(b, "info/window-100000/pick", median(picks), "ours-ms")
 	report(b, "info/window-100000/memory", d.memoryMB("VmHWM"), "ours-MB")
+	report(b, "info/window-100000/memory/of-which-heap", d.ask(question{Heap: true}).HeapMB, "ours-MB")
 }

@@ -145,6 +145,7 @@ func TestTheLayoutThemeAndRecentFilesAreRemembered(t *testing.T) {
 	d.moveTo(fyne.NewPos(62, 16)) // the next menu takes over
 	d.moveTo(d.find("Colour by"))
 	d.click("Collision group")
+	d.waitFor("Nothing is selected")
 	d.key("ctrl+p")
 	d.typeText("light th\n")
 	d.until("a light window", func(screen) bool { return d.capture().RGBAAt(100, 500).R > 200 })
