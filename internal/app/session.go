@@ -48,9 +48,11 @@ type Session struct {
 	keptEvery atomic.Int64 // a time.Duration; zero while every frame is kept
 	recording atomic.Pointer[Recording]
 
-	mu    sync.Mutex
-	ended error // why a live source yields no more
-	namer func(*world.Frame) *world.Frame
+	mu     sync.Mutex
+	ended  error // why a live source yields no more
+	readAt int
+	read   func() (*world.Frame, error)
+	namer  func(*world.Frame) *world.Frame
 }
 
 // Context ends when the session closes.
@@ -73,12 +75,23 @@ func (s *Session) Frame(position int) (frame *world.Frame, err error) {
 	if s.Live() {
 		frame, err = s.history.frame(position)
 	} else {
-		frame, err = s.Source.(world.Seekable).Frame(position)
+		frame, err = s.reading(position)()
 	}
 	if err != nil {
 		return nil, err
 	}
 	return s.withGroupNames(frame), nil
+}
+
+// reading shares one read of a stored frame among all who ask for it together,
+// as the player, the survey and the checks do when a file opens.
+func (s *Session) reading(position int) func() (*world.Frame, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.read == nil || s.readAt != position {
+		s.readAt, s.read = position, sync.OnceValues(func() (*world.Frame, error) { return s.Source.(world.Seekable).Frame(position) })
+	}
+	return s.read
 }
 
 // Ended is nil while a live source may yield more, and then io.EOF or what went wrong.
