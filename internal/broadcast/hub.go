@@ -57,16 +57,10 @@ func (v *viewer) full() bool { return len(v.queue) == cap(v.queue) || v.weight.L
 // weight is roughly the memory that a frame holds.
 func weight(f *world.Frame) int64 {
 	size := 1024 + 300*(len(f.Bodies)+len(f.Casts)) + 128*(len(f.Contacts)+len(f.Lines)+len(f.Joints)) + 16*len(f.Pairs)
-	for i := range f.Bodies {
-		size += len(f.Bodies[i].Raw.Data)
-	}
-	for i := range f.Owned {
-		size += len(f.Owned[i].Data)
-	}
 	for i := range f.Cloths {
 		size += 48 * len(f.Cloths[i].Points)
 	}
-	return int64(size)
+	return int64(size + wire.RawSize(f))
 }
 
 // NewHub makes a hub with no viewers.

@@ -80,8 +80,10 @@ func (run *invocation) record(ctx context.Context, from world.Source, span sourc
 		bar.show(fraction, fmt.Sprintf("%d frames, %s (Ctrl+C ends it)", frames, formatBytes(recorder.Size())))
 		return recorder.Write(frame)
 	})
-	if _, live := from.(world.Live); !live || !errors.Is(err, context.Canceled) {
+	if _, live := from.(world.Live); !errors.Is(err, context.Canceled) {
 		recorder.Fail(err)
+	} else if !live {
+		recorder.Fail(errors.New("interrupted")) // half a copy must not replace a whole file
 	}
 	repro := from.Info().Repro.Within(span.From, world.Some(span.From+frames))
 	repro.Note = cmp.Or(note, repro.Note)

@@ -206,8 +206,19 @@ func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
 	}
 }
 
+// RawSize is how many bytes a frame's bodies and owned objects have in raw fields.
+func RawSize(frame *world.Frame) (size int) {
+	for i := range frame.Bodies {
+		size += len(frame.Bodies[i].Raw.Data)
+	}
+	for i := range frame.Owned {
+		size += len(frame.Owned[i].Data)
+	}
+	return size
+}
+
 func (f *Flattener) flattenRaw(frame *world.Frame) {
-	objects, data := f.flat.Sections[Objects][:0], f.flat.Sections[Data][:0]
+	objects, data := f.flat.Sections[Objects][:0], slices.Grow(f.flat.Sections[Data][:0], RawSize(frame)+len(frame.Raw.Data))
 	add := func(raw *prop.Object, role Role, position int) {
 		if !raw.Captured() {
 			return

@@ -94,7 +94,7 @@ func best(guesses int, actual vec, enough float64, guess func(int) vec) (nearest
 
 func (m *contactModel) bestPoint(t *touch, row []byte) (int, vec, float64) {
 	normal, depth := m.vec(row, laneNormal), realOfWidth(row, m.at(laneDepth), m.width)
-	return best(pointGuesses, m.vec(row, lanePoint), 1e-12, func(i int) vec { return t.guessPoint(i, normal, depth) })
+	return best(pointGuesses, m.vec(row, lanePoint), 3e-12, func(i int) vec { return t.guessPoint(i, normal, depth) })
 }
 
 func (m *contactModel) encode(row, old []byte, out *bitStream) {
@@ -108,7 +108,7 @@ func (m *contactModel) encode(row, old []byte, out *bitStream) {
 		put(lane+1, v.y, symbols)
 		put(lane+2, v.z, symbols)
 	}
-	normalGuess, v, _ := best(normalGuesses, normal, 1e-14, t.guessNormal)
+	normalGuess, v, _ := best(normalGuesses, normal, 2e-13, t.guessNormal)
 	putVec(laneNormal, v, m.normals[normalGuess])
 	depthGuess, v, _ := best(depthGuesses, vec{x: realOfWidth(row, m.at(laneDepth), m.width)}, 1e-13,
 		func(i int) vec { return vec{x: t.guessDepth(i, normal)} })

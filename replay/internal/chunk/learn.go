@@ -5,7 +5,7 @@ import "slices"
 const (
 	sampleCount = 32
 	// A program is searched for again each time the rows seen have doubled, up to this many.
-	searchInterval = 100_000
+	searchInterval = 500_000
 )
 
 // learner keeps one class's program fit for its rows.
