@@ -17,6 +17,8 @@ const (
 	decodedSlack   = 64 << 20
 )
 
+var errTooManyObjects = errors.New("it holds far more objects than its size allows")
+
 // coder writes or reads a message. One function describes each message for both
 // directions, so they cannot drift apart. Encoding never stores through the
 // pointers that it is given, since frames are shared.
@@ -130,7 +132,7 @@ func (c *coder) within(data []byte, fields func()) {
 func allocate[T any](c *coder, count int) []T {
 	var item T
 	if c.allocated += count * int(unsafe.Sizeof(item)); c.allocated > c.budget {
-		c.require(false, "a message holds far more objects than its size allows")
+		c.fail(errTooManyObjects)
 		return nil
 	}
 	return make([]T, count)

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -25,42 +24,43 @@ type remembered[T any] struct {
 	atomic.Pointer[map[string]slot[T]]
 }
 
-// slots holds definitions by number.
+// slots holds definitions by number, in pages, since numbers may be far apart.
 type slots[T any] struct {
-	numbered []slot[T]
-	decoded  int // bytes in lists, over all that is numbered
-	earlier  *remembered[T]
-	news     bool // something is numbered that is not remembered
+	pages   []*[pageSize]slot[T]
+	excess  int // over all that is numbered
+	earlier *remembered[T]
+	news    bool // something is numbered that is not remembered
 }
+
+const pageSize = 256
 
 type slot[T any] struct {
 	payload    string
 	definition *T
-	decoded    int
+	excess     int // bytes of lists that it decoded to, beyond what its size allows
 }
 
-// maxDecoded bounds the memory of each kind of definition.
-const maxDecoded = 2 << 30
-
 func (s *slots[T]) at(number uint32) *T {
-	if int(number) >= len(s.numbered) {
-		return nil
+	if page := int(number / pageSize); page < len(s.pages) && s.pages[page] != nil {
+		return s.pages[page][number%pageSize].definition
 	}
-	return s.numbered[number].definition
+	return nil
 }
 
 func (s *slots[T]) remember(forget bool) {
 	if s.news {
-		byPayload := make(map[string]slot[T], len(s.numbered))
-		for _, slot := range s.numbered {
-			if slot.definition != nil {
-				byPayload[slot.payload] = slot
+		byPayload := map[string]slot[T]{}
+		for _, page := range s.pages {
+			for i := 0; page != nil && i < pageSize; i++ {
+				if page[i].definition != nil {
+					byPayload[page[i].payload] = page[i]
+				}
 			}
 		}
 		s.earlier.Store(&byPayload)
 	}
 	if s.news = false; forget {
-		s.numbered, s.decoded = nil, 0
+		s.pages, s.excess = nil, 0
 	}
 }
 
@@ -77,13 +77,15 @@ func (s *slots[T]) define(c *coder, number uint32, payload []byte, fields func(*
 		if err := decode(c, payload, made.definition, fields); err != nil {
 			return err
 		}
-		made.decoded, s.news = c.allocated, true
+		made.excess, s.news = c.allocated-decodedPerByte*(HeaderSize+len(payload)), true
 	}
-	s.numbered = append(s.numbered, make([]slot[T], max(0, int(number)+1-len(s.numbered)))...)
-	s.decoded += made.decoded - s.numbered[number].decoded
-	s.numbered[number] = made
-	if s.decoded > maxDecoded {
-		return errors.New("the definitions take over 2 GiB of memory")
+	page := int(number / pageSize)
+	if s.pages = append(s.pages, make([]*[pageSize]slot[T], max(0, page+1-len(s.pages)))...); s.pages[page] == nil {
+		s.pages[page] = new([pageSize]slot[T])
+	}
+	old := &s.pages[page][number%pageSize]
+	if s.excess, *old = s.excess+made.excess-old.excess, made; s.excess > decodedSlack {
+		return errTooManyObjects
 	}
 	return nil
 }

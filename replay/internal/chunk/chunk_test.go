@@ -90,7 +90,7 @@ func TestAnyResidualComesBack(t *testing.T) {
 func TestASmallPayloadThatUnpacksToAHugeOneIsRefused(t *testing.T) {
 	zeros := make([]byte, 20<<20)
 	bomb := appendSqueezed(nil, zeros)
-	if _, err := Unsqueeze(bomb); !errors.Is(err, errBomb) {
+	if _, err := Unsqueeze(appendSqueezed(nil, zeros[:1<<20])); !errors.Is(err, errBomb) {
 		t.Errorf("a mesh: %v", err)
 	}
 	if _, err := NewUnpacker(bomb); !errors.Is(err, errBomb) {

@@ -11,19 +11,20 @@ import (
 	"github.com/physbed/physbed/internal/wire"
 )
 
-// A payload may unpack to freeSize, plus maxRatio times its own size. Writers pad
-// what shrinks further, so a small file can never ask for much memory.
+// A payload may unpack to maxRatio times its own size. Writers pad what shrinks
+// further, so a small file can never ask for much memory. A chunk gets a free
+// amount on top, since only a few are unpacked at a time.
 const (
-	freeSize = 16 << 20
-	maxRatio = 64
+	maxRatio  = 64
+	chunkFree = 16 << 20
 )
 
 var errBomb = fmt.Errorf("it unpacks to over %d times its size, which physbed never writes", maxRatio)
 
-func allowance(size int) int { return min(freeSize+maxRatio*size, 2*wire.MaxPayload) }
+func allowance(size int) int { return min(maxRatio*size, 2*wire.MaxPayload) }
 
 func pad(payload []byte, unpacked int) []byte {
-	return append(payload, make([]byte, max(0, (unpacked-freeSize)/maxRatio+1-len(payload)))...)
+	return append(payload, make([]byte, max(0, unpacked/maxRatio+1-len(payload)))...)
 }
 
 // Neither constructor can fail with these options.

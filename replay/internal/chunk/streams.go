@@ -128,11 +128,11 @@ func (s *streams) pack(unpacked int) []byte {
 	}
 	out := appendSqueezed(nil, append(lengths.data, joined.data...))
 	out = le.AppendUint64(append(append(out, coded...), s.bits.data...), s.bits.pending)
-	return pad(append(out, make([]byte, 9)...), max(unpacked, s.size()+len(lengths.data)))
+	return pad(append(out, make([]byte, 9)...), max(unpacked, s.size()+len(lengths.data))-chunkFree)
 }
 
 func unpackStreams(payload []byte) (*streams, error) {
-	room := allowance(len(payload))
+	room := chunkFree + allowance(len(payload))
 	plain, rest, err := cutSqueezed(payload, room)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,9 @@ func (t *table) advance(frame, count int, next func() *stream) {
 	if t.classes == nil {
 		t.classes, t.jumps, t.scratch = next(), next(), make([]byte, scratchSize(t.stride))
 	}
+	if cap(t.old) > 4*count*t.stride+64<<10 {
+		t.old = nil // or each of many tables could keep the most that it ever held
+	}
 	t.rows, t.old = wire.Resize(t.old, count*t.stride), t.rows
 	if t.frame != frame-1 {
 		t.old = t.old[:0]

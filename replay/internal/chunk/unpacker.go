@@ -32,7 +32,7 @@ func NewUnpacker(payload []byte) (*Unpacker, error) {
 	}
 	u := &Unpacker{
 		in: in, control: in.open(), records: in.open(), patches: in.open(),
-		allowance: allowance(len(payload)), tables: map[string]*table{},
+		allowance: chunkFree + allowance(len(payload)), tables: map[string]*table{},
 	}
 	u.contacts.restart(in.open)
 	return u, nil
@@ -72,7 +72,10 @@ func (u *Unpacker) Next(define func(wire.Record) error) error {
 
 func (u *Unpacker) next() bool {
 	flags, bodyCount := wire.Flags(u.control.get(math.MaxUint32)), u.control.get(world.MaxBodies)
-	u.flat.Flags = flags
+	if u.flat.Flags = flags; bodyCount*flags.BodySize() > u.room {
+		u.room = -1
+		return false
+	}
 	if !u.patch(&u.flat.Sections[wire.Details]) {
 		return false
 	}
