@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
@@ -64,10 +66,14 @@ type survey struct {
 	ids    map[world.ID]bool
 	pulls  map[[2]world.ID]bool // keeping the first keeps the second
 	swept  map[world.ID]world.Bounds
+	ground map[world.ID]world.Bounds // all below a chosen body
 }
 
 func findNeighbourhood(ctx context.Context, from world.Seekable, near []world.Ref, radius float64, progress Progress) (*neighbourhood, error) {
-	s := survey{near, radius, map[world.ID]bool{}, map[world.ID]bool{}, map[[2]world.ID]bool{}, map[world.ID]world.Bounds{}}
+	s := survey{
+		near: near, radius: radius, chosen: map[world.ID]bool{}, ids: map[world.ID]bool{}, pulls: map[[2]world.ID]bool{},
+		swept: map[world.ID]world.Bounds{}, ground: map[world.ID]world.Bounds{},
+	}
 	for pass, step := range []func(*world.Frame){s.link, s.sweep} {
 		err := visit(ctx, from, func(done, total int) {
 			if progress != nil {
@@ -88,8 +94,9 @@ func findNeighbourhood(ctx context.Context, from world.Seekable, near []world.Re
 		}
 	}
 	n := &neighbourhood{ids: s.ids, whole: world.EmptyBounds()}
-	for _, bounds := range s.swept {
-		n.region, n.whole = append(n.region, bounds), n.whole.Union(bounds)
+	n.region = slices.AppendSeq(slices.Collect(maps.Values(s.swept)), maps.Values(s.ground))
+	for _, bounds := range n.region {
+		n.whole = n.whole.Union(bounds)
 	}
 	return n, nil
 }
@@ -202,6 +209,10 @@ func (s *survey) sweep(frame *world.Frame) {
 			travel := body.LinearVelocity.Mul(frame.Dt.Value)
 			bounds = bounds.Add(bounds.Min.Add(travel)).Add(bounds.Max.Add(travel))
 		}
+		if s.chosen[it.id] && it.motion == world.Dynamic && !bounds.Empty() {
+			ground := below(bounds, frame.Settings)
+			s.ground[it.id] = ground.Union(cmp.Or(s.ground[it.id], ground))
+		}
 		reach.region, reach.whole = append(reach.region, bounds), reach.whole.Union(bounds)
 		if last, ok := s.swept[it.id]; ok {
 			s.swept[it.id] = last.Union(bounds.Grow(s.radius))
@@ -210,8 +221,27 @@ func (s *survey) sweep(frame *world.Frame) {
 		}
 	}
 	for _, it := range items {
-		if it.motion != world.Dynamic && !s.ids[it.id] && reach.overlaps(it.bounds) {
+		if it.motion != world.Dynamic && !s.ids[it.id] && (reach.overlaps(it.bounds) || it.motion == world.Static && s.isGround(it.bounds)) {
 			s.ids[it.id] = true
 		}
 	}
+}
+
+// below stretches bounds down for ever, since a body in the air needs somewhere to land when it is simulated.
+func below(bounds world.Bounds, settings *world.Settings) world.Bounds {
+	for axis, up := range settings.UpVector() {
+		if up != 0 {
+			bounds.Min[axis] = math.Inf(-1)
+		}
+	}
+	return bounds
+}
+
+func (s *survey) isGround(bounds world.Bounds) bool {
+	for _, ground := range s.ground {
+		if ground.Overlaps(bounds) {
+			return true
+		}
+	}
+	return false
 }
