@@ -59,7 +59,7 @@ func comparisonBanner(w *window) banner {
 	case !c.Done:
 		b.text += "They are the same so far."
 	case c.Compared == 0:
-		b.text += "The two have no step in common."
+		b.text += "There are no frames to compare."
 	default:
 		b.text += fmt.Sprintf("They are the same in the %s frames that both have.", app.Thousands(c.Compared))
 	}

@@ -25,7 +25,8 @@ type Comparison struct {
 	Done     bool
 	Drift    Curve
 
-	partners Curve // each frame's position in the other
+	byPosition bool
+	partners   Curve // each frame's position in the other
 }
 
 // Counterpart is the other run's side of the frame on show.
@@ -141,7 +142,7 @@ func (a *App) stopComparing() {
 
 func (a *App) restartComparing() {
 	c := &a.comparing
-	other, start := c.other, Comparison{Name: c.result.Name, Pinned: c.result.Pinned}
+	other, start := c.other, Comparison{Name: c.result.Name, Pinned: c.result.Pinned, byPosition: c.result.Pinned || c.result.byPosition}
 	c.result = new(start)
 	comparer := diff.Comparer{Options: diff.Options{Tolerance: c.tolerance}}
 	c.work.start(a, func(r *reader, deliver func(func())) {
@@ -150,7 +151,7 @@ func (a *App) restartComparing() {
 			shown := result
 			deliver(func() { c.result = &shown })
 		}
-		_, err := diff.Align(r.next, runOf(other, start.Pinned), start.Pinned, func(own, ghost diff.Moment) bool {
+		_, err := diff.Align(r.next, runOf(other, start.Pinned), start.byPosition, func(own, ghost diff.Moment) bool {
 			if result.Compared++; result.First == nil && !start.Pinned {
 				result.First, result.FirstAt = comparer.First(own.Frame, ghost.Frame), own.Position
 			}
@@ -162,7 +163,13 @@ func (a *App) restartComparing() {
 		})
 		result.Done = true
 		r.publish()
-		deliver(func() { a.Report(err) })
+		deliver(func() {
+			if a.Report(err); err == nil && result.Compared == 0 && !start.byPosition {
+				a.Say("The two have no step in common, so their frames are paired in order.")
+				c.result.byPosition = true
+				a.restartComparing()
+			}
+		})
 	})
 	a.Changed(ViewChanged | ResultsChanged)
 }

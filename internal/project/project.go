@@ -87,6 +87,9 @@ func parse(r io.Reader) (project Project, err error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("line %d: %q can't take a value of the type %s", 1+bytes.Count(data[:mistyped.Offset], []byte("\n")), mistyped.Field, mistyped.Value)
+	}
 	if err != nil {
 		return project, fmt.Errorf(`%w; it should look like {"checks": {"mute": ["top-heavy"], "thresholds": {"mass-ratio": 50}}, "groupNames": ["Floor"]}`, err)
 	}

@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/why"
 )
 
 // testCase is a scene with a fault, and the same scene without.
@@ -185,6 +188,44 @@ func TestMemoryIsBoundedWhenFaultyBodiesKeepComing(t *testing.T) {
 	}
 	if report := checker.Report(); len(report.Problems) != MostOfAKind || !slices.Equal(report.Truncated, []string{"zero-mass"}) {
 		t.Errorf("%d problems, truncated %v", len(report.Problems), report.Truncated)
+	}
+}
+
+func TestWildNumbersCauseNoPanicOrHang(t *testing.T) {
+	wild := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, -1, 1e300, -1e30, 1e-300}
+	random := rand.New(rand.NewPCG(1, 2))
+	spoil := func(values ...*float64) {
+		for _, v := range values {
+			if random.IntN(25) == 0 {
+				*v = wild[random.IntN(len(wild))]
+			}
+		}
+	}
+	for _, c := range allCases(t) {
+		for range 60 {
+			frames := disguised(slices.Repeat(c.sick[:min(2, len(c.sick))], 2), func(f *world.Frame) {
+				spoil(&f.Dt.Value, &f.Time.Value, &f.Settings.MetersPerUnit, &f.Settings.Gravity.Value[1])
+				for i := range f.Bodies[:min(4, len(f.Bodies))] {
+					b := &f.Bodies[i]
+					spoil(&b.Position[1], &b.Rotation.W, &b.LinearVelocity[0], &b.AngularVelocity[0], &b.Mass.Value, &b.Inertia.Value[0], &b.CenterOfMass.Value[1])
+					for n := range b.Shapes {
+						s := &b.Shapes[n]
+						if spoil(&s.Radius, &s.HalfExtents[0], &s.Scale[1], &s.Position[0], &s.Rotation.W, &s.Margin.Value); random.IntN(8) == 0 {
+							if s.Type = world.ShapeType(random.IntN(int(world.UnknownShape) + 1)); s.Mesh == nil {
+								s.Mesh = &world.Mesh{}
+							}
+						}
+					}
+				}
+			})
+			for _, p := range checkAll(Config{}, frames).Problems {
+				if p.Message == "" || p.Hint == "" {
+					t.Fatalf("%s gives %s with no words", c.name, p.Code)
+				}
+			}
+			_, _ = why.Pair(frames[0], 1, 2) // some scenes lack the second
+			why.Cast(frames[0], 0)
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func centerOfMassBeyond(b body) float64 {
 	for i, v := range b.CenterOfMass.Value {
 		beyond[i] = max(0, bounds.Min[i]-v, v-bounds.Max[i])
 	}
-	if distance := beyond.Len(); distance > b.longest/200 {
+	if distance := beyond.Len(); distance > b.longest/100 {
 		return distance
 	}
 	return 0

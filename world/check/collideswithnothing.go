@@ -116,8 +116,8 @@ func hasPartner(s *scene, b body, candidates []int32, budget *int) bool {
 
 func reportAlone(s *scene, b body, ids []world.ID) {
 	floor := likelyFloor(s, b)
-	if floor.Body == nil {
-		return // with nothing else in the world, the filter is not to blame
+	if floor.Body == nil || !floor.solid && why.Solid(floor.Body) {
+		return // with nothing else in the world, or only a broken shape, the filter is not to blame
 	}
 	p := s.foundOn(b, "")
 	if p == nil {

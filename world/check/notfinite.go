@@ -30,7 +30,7 @@ func (p *Problem) notFinite(owner any, field string, values ...float64) {
 	}
 	for _, v := range values {
 		if v*0 != 0 {
-			p.say("The %v of %v holds %v in frame %d. It will vanish or freeze, and the fault spreads to whatever it touches.", field, owner, v, p.FirstFrame)
+			p.say("The field %v of %v holds %v in frame %d. It will vanish or freeze, and the fault spreads to whatever it touches.", field, owner, v, p.FirstFrame)
 			break
 		}
 	}

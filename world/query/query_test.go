@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/world"
@@ -146,4 +147,20 @@ func FuzzAnyTextIsAQueryOrAMistake(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkRowSearch(b *testing.B) {
+	frame := world.NewFrame()
+	for i := range 100_000 {
+		frame.Bodies = append(frame.Bodies, world.Body{ID: world.ID(i), Asleep: i%2 == 0, BodyDef: &world.BodyDef{Mass: world.Some(float64(i % 200))}})
+	}
+	best := math.Inf(1)
+	for range 5 {
+		start := time.Now()
+		if found, err := run(b, frame, "mass > 100 && !asleep"); err != nil || len(found) != 25_000 {
+			b.Fatal(len(found), err)
+		}
+		best = min(best, time.Since(start).Seconds()*1000)
+	}
+	b.Run("info/search-100000-bodies-by-expression", func(b *testing.B) { b.ReportMetric(best, "ours-ms") })
 }

@@ -138,10 +138,12 @@ func island(frame *world.Frame, start *world.Body) (members, beside []*world.Bod
 			return
 		}
 		seen[body.ID] = true
-		if body.Motion == world.Dynamic {
+		switch body.Motion {
+		case world.Dynamic:
 			members = append(members, body)
-		} else if body.Motion == world.Kinematic {
+		case world.Kinematic:
 			beside = append(beside, body)
+		default:
 		}
 	}
 	reach(start)
