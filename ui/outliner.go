@@ -96,7 +96,7 @@ func (o *outliner) whyEmpty() string {
 	case err != nil:
 		return "" // the search helper shows it
 	case searching:
-		return "Nothing in this frame matches."
+		return "Nothing in this frame matches.\n\nType a name, or an expression such as mass > 100 && !asleep."
 	}
 	return "There is no frame yet."
 }

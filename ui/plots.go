@@ -62,6 +62,7 @@ type plotPanel struct {
 	chosen int
 
 	scales  map[string]valueRange
+	own     valueRange   // of the chosen curve
 	picture *image.NRGBA // nil when it must be drawn again
 	drawn   plotState
 }
@@ -145,7 +146,7 @@ func (p *plotPanel) drawChart(pen *pen) {
 	}
 	pen.fill(box{along.placeOf(w.app.Cursor()), area.y - 4, 1, area.h + 8}, colorText)
 
-	reading := fmt.Sprintf("%s to %s", why.Number(scale.least), valueText(world.Some(scale.most), chosen.Unit))
+	reading := fmt.Sprintf("%s to %s", why.Number(p.own.least), valueText(world.Some(p.own.most), chosen.Unit))
 	if pen.hovering(area) {
 		position := along.positionAt(pen.mouse.X)
 		reading = joined(" in ", valueText(chosen.At(position), chosen.Unit), "frame "+app.Thousands(position))
@@ -168,6 +169,7 @@ func (p *plotPanel) redraw(along track) {
 	for _, plot := range p.plots {
 		p.scales[plot.Unit] = p.scales[plot.Unit].holding(plot.Values)
 	}
+	p.own = valueRange{}.holding(p.plots[p.chosen].Values)
 	drawGrid(p.picture, p.scales[p.plots[p.chosen].Unit])
 	for n := range p.plots {
 		i := (p.chosen + 1 + n) % len(p.plots) // the chosen one last, on top

@@ -67,7 +67,7 @@ func init() {
 			if a.problems.of != a.session {
 				a.restartChecks()
 			}
-			if arrival := a.problems.arrival; arrival != nil && change.Has(FrameChanged) && a.position == a.cursor {
+			if arrival := a.problems.arrival; arrival != nil && change.Has(FrameChanged) && a.position == a.cursor && a.frame != nil {
 				a.problems.arrival = nil
 				arrival()
 			}
@@ -208,11 +208,19 @@ func (a *App) goTo(position int, objects ...world.Ref) {
 	a.problems.arrival = nil
 	a.Seek(position)
 	a.Select(objects...)
-	if objects[0].Kind == world.KindWorld {
-		return
+	if a.position == a.cursor && a.frameOf == a.session && a.frame != nil {
+		a.frameUnlessBlownUp()
+	} else {
+		a.problems.arrival = a.frameUnlessBlownUp
 	}
-	if a.problems.arrival = a.FrameSelection; a.position == a.cursor && a.frameOf == a.session {
-		a.problems.arrival = nil
+}
+
+// frameUnlessBlownUp keeps the camera from following a cloth that has gone to NaN into empty space.
+func (a *App) frameUnlessBlownUp() {
+	object := a.Inspected()
+	cloth := a.frame.Cloth(object.ID)
+	blownUp := object.Kind == world.KindCloth && cloth != nil && slices.ContainsFunc(cloth.Points, func(p world.Vec3) bool { return !world.Finite(p) })
+	if object.Kind != world.KindWorld && !blownUp {
 		a.FrameSelection()
 	}
 }
