@@ -14,9 +14,10 @@ import (
 
 func BenchmarkRowStream(b *testing.B) {
 	program := testkit.Compile(b, testkit.Build{Name: "cost", Sources: []string{"testdata/cost.cpp"}, Flags: []string{"-O2"}, Packages: []string{"bullet"}})
-	for _, size := range []struct{ bodies, frames int }{{1000, 100}, {10000, 40}} {
+	for _, size := range []struct{ bodies, frames int }{{1000, 72}, {10000, 28}} {
 		for _, row := range []struct{ name, fields, address string }{
 			{"stream-cost/", "slim", anyPort}, {"stream-raw/", "raw", anyPort}, {"info/stream-with-no-viewer-", "raw", ""},
+			{"info/stream-bare-copy-", "bare", ""},
 		} {
 			b.Run(row.name+strconv.Itoa(size.bodies), func(b *testing.B) {
 				g := start(b, program, strconv.Itoa(size.bodies), strconv.Itoa(size.frames), row.fields, row.address)

@@ -1,5 +1,5 @@
 // Measures the SDK's time in the game's thread, beside the physics step, for awake bodies spread on the ground.
-//   cost BODIES FRAMES raw|slim ADDRESS
+//   cost BODIES FRAMES raw|slim|bare ADDRESS
 // It prints its address, waits for a viewer if it has one, and prints both medians in milliseconds.
 #include <physbed_bullet.h>
 
@@ -64,6 +64,26 @@ void spread(World& world, int bodies) {
     }
 }
 
+// The least that any stream must do: a plain loop that copies what moves, and checks and converts nothing.
+Clock::duration copyBare(World& world) {
+    static std::vector<btVector3> copy;
+    const auto start = Clock::now();
+    copy.clear();
+    for (int i = 0; i < world.getNumCollisionObjects(); i++) {
+        const btRigidBody& body = *btRigidBody::upcast(world.getCollisionObjectArray()[i]);
+        const btMatrix3x3& basis = body.getWorldTransform().getBasis();
+        copy.insert(copy.end(), {basis[0], basis[1], basis[2], body.getCenterOfMassPosition(), body.getLinearVelocity(), body.getAngularVelocity()});
+    }
+    for (int i = 0; i < world.getDispatcher()->getNumManifolds(); i++) {
+        const btPersistentManifold& manifold = *world.getDispatcher()->getInternalManifoldPointer()[i];
+        for (int j = 0; j < manifold.getNumContacts(); j++) {
+            const btManifoldPoint& point = manifold.getContactPoint(j);
+            copy.insert(copy.end(), {point.m_positionWorldOnB, point.m_normalWorldOnB, {point.m_distance1, point.m_appliedImpulse, 0}});
+        }
+    }
+    return Clock::now() - start;
+}
+
 double median(std::vector<Clock::duration> times) {
     std::sort(times.begin(), times.end());
     return std::chrono::duration<double, std::milli>(times[times.size() / 2]).count();
@@ -91,8 +111,9 @@ int main(int, char** argv) {
         const auto start = Clock::now();
         inZoneHooks = {};
         world.stepSimulation(btScalar(1) / 60, 0);
+        const Clock::duration spent = std::string_view(argv[3]) == "bare" ? copyBare(world) : world.aroundStep + inZoneHooks;
         if (frame >= frames / 4) {
-            sdk.push_back(world.aroundStep + inZoneHooks);
+            sdk.push_back(spent);
             physics.push_back(Clock::now() - start - sdk.back());
         }
         std::this_thread::sleep_until(start + std::chrono::microseconds(16667));

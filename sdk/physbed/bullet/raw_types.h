@@ -1,5 +1,5 @@
-// The raw fields of Bullet's classes. The solver's scratch fields, which can hold
-// whatever was in memory before, are left out.
+// The raw fields of Bullet's classes. Those that are seldom or never set, and so
+// hold whatever was in memory before, are left out.
 #pragma once
 
 #include "../raw.h"
@@ -26,8 +26,7 @@ PHYSBED_RAW(btCollisionObject, &btCollisionObject::m_worldTransform, &btCollisio
     &btCollisionObject::m_userObjectPointer, &btCollisionObject::m_userIndex2, &btCollisionObject::m_userIndex,
     &btCollisionObject::m_userIndex3, &btCollisionObject::m_hitFraction, &btCollisionObject::m_ccdSweptSphereRadius,
     &btCollisionObject::m_ccdMotionThreshold, &btCollisionObject::m_checkCollideWith,
-    &btCollisionObject::m_objectsWithoutCollisionCheck, &btCollisionObject::m_updateRevision,
-    &btCollisionObject::m_customDebugColorRGB);
+    &btCollisionObject::m_objectsWithoutCollisionCheck, &btCollisionObject::m_updateRevision);
 PHYSBED_RAW_DERIVED(btRigidBody, btCollisionObject, &btRigidBody::m_invInertiaTensorWorld, &btRigidBody::m_linearVelocity,
     &btRigidBody::m_angularVelocity, &btRigidBody::m_inverseMass, &btRigidBody::m_linearFactor, &btRigidBody::m_gravity,
     &btRigidBody::m_gravity_acceleration, &btRigidBody::m_invInertiaLocal, &btRigidBody::m_totalForce, &btRigidBody::m_totalTorque,

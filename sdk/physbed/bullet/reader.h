@@ -233,7 +233,7 @@ private:
     }
 
     void addJoint(Frame& frame, const void* address, const Joint& joint, std::optional<double> impulse) {
-        registry.withJoint(address, [&](const Registry::Entry& entry) {
+        registry.withJoint(address, joint.a, joint.b, [&](const Registry::Entry& entry) {
             const auto describe = [&](Joint& into) {
                 into = joint;
                 if (!entry.name.empty()) into.name = entry.name;

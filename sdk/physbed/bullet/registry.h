@@ -46,6 +46,17 @@ public:
         return use(entry);
     }
 
+    // Nothing tells when a multibody's joint is freed, but one between other bodies is another joint.
+    template <class Use>
+    auto withJoint(const void* joint, Id a, Id b, Use use) {
+        return withJoint(joint, [&](Entry& entry) {
+            const auto serial = std::int64_t(Digest().add(a, b).sum | 1);
+            if (entry.serial != 0 && entry.serial != serial) entry.id = ++lastJoint;
+            entry.serial = serial;
+            return use(entry);
+        });
+    }
+
     // Bullet's stand-in for the fixed world, like any object that is in no world, has none.
     Id idOf(const btCollisionObject* object) {
         return object && object->getBroadphaseHandle() ? with(*object, [](const Entry& entry) { return entry.id; }) : noBody;

@@ -86,8 +86,13 @@ private:
     // Deeper zones count only towards their parents.
     static constexpr int deepest = 5;
 
+    // Bullet's zone for the whole step is ours already, and a sweep that is run anew enters its zone twice.
     void start(const char* zone) {
-        if (depth < deepest && stream.watched() && std::strcmp(zone, "internalSingleStepSimulation") != 0) timers[depth].emplace(stream, zone);
+        if (depth < deepest) {
+            names[depth] = zone;
+            const bool repeated = depth > 0 && (zone == names[depth - 1] || (depth == 1 && std::strcmp(zone, "internalSingleStepSimulation") == 0));
+            if (!repeated && stream.watched()) timers[depth].emplace(stream, zone);
+        }
         depth++;
     }
 
@@ -104,6 +109,7 @@ private:
     Stream& stream;
     Stepping* const outer;
     std::optional<Zone> timers[deepest];
+    const char* names[deepest] = {};
     int depth = 0;
 };
 
