@@ -16,7 +16,10 @@ type Tracker[State any] struct {
 	frame     uint32
 	lastID    world.ID
 	labels    *Labels
+	away      map[identity]world.ID // of unique objects that have left the world
 }
+
+type identity struct{ address, serial uint64 }
 
 // Tracked is one object.
 type Tracked[State any] struct {
@@ -24,6 +27,8 @@ type Tracked[State any] struct {
 	Address uint64
 	serial  uint64
 	frame   uint32
+	// Unique says that no later object can have this one's serial, so it gets its id back after any absence.
+	Unique bool
 	// State is zeroed when the object's label changes.
 	State State
 }
@@ -45,7 +50,7 @@ func (t *Tracker[State]) Begin(labels *Labels) {
 		for address, object := range t.byAddress {
 			if t.frame-object.frame >= forgetAfter {
 				delete(t.byAddress, address)
-				*object = Tracked[State]{}
+				t.retire(object)
 			}
 		}
 	}
@@ -53,6 +58,27 @@ func (t *Tracker[State]) Begin(labels *Labels) {
 	t.order = t.order[:t.seen]
 	t.seen = 0
 	t.frame++
+}
+
+func (t *Tracker[State]) retire(object *Tracked[State]) {
+	const mostAway = 1 << 14 // most never come back
+	if object.Unique {
+		if t.away == nil || len(t.away) >= mostAway {
+			t.away = map[identity]world.ID{}
+		}
+		t.away[identity{object.Address, object.serial}] = object.ID
+	}
+	*object = Tracked[State]{}
+}
+
+// idFor numbers an object that is new, or back after an absence.
+func (t *Tracker[State]) idFor(object identity) world.ID {
+	if id, back := t.away[object]; back {
+		delete(t.away, object)
+		return id
+	}
+	t.lastID++
+	return t.lastID
 }
 
 // See reports an object of this frame. serial is anything that tells it from an
@@ -70,8 +96,7 @@ func (t *Tracker[State]) See(address, serial uint64) *Tracked[State] {
 		object = t.allocate(address)
 		fallthrough
 	case object.serial != serial && object.frame != t.frame:
-		t.lastID++
-		*object = Tracked[State]{ID: t.labels.of(address).ID.Or(t.lastID), Address: address, serial: serial}
+		*object = Tracked[State]{ID: t.labels.of(address).ID.Or(t.idFor(identity{address, serial})), Address: address, serial: serial}
 	case object.frame == t.frame:
 		return nil
 	}

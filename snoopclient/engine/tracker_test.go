@@ -37,6 +37,11 @@ func TestIDsLastWhileAnObjectDoes(t *testing.T) {
 		frame(nil, reborn)
 	}
 	require("after a long absence", frame(nil, reborn, b), 3, 4)
+	tracker.Find(b[0]).Unique = true
+	for range 2 * forgetAfter {
+		frame(nil, reborn)
+	}
+	require("after a long absence of one whose serial is unique", frame(nil, reborn, b), 3, 4)
 	labels := &Labels{map[uint64]Label{a[0]: {ID: world.Some[world.ID](50)}, b[0]: {ID: world.Some[world.ID](60)}}}
 	require("with labels", frame(labels, reborn, b), 50, 60)
 }

@@ -163,6 +163,7 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 	digest := digestWords(mix(mix(r.gravitySeed, filter), uint64(max(activation, bulletrules.DisableDeactivation-1))), data, kind.defWords)
 	if digest != state.digest || state.def == nil || !r.current(state.shape) {
 		state.digest, state.def = digest, nil
+		object.Unique = kind.rigid && at.rigid.serial >= 0
 	}
 	body.BodyDef = state.def
 	if state.def == nil || kind.ghost || kind.link || len(state.def.Ignores) > 0 || at.object.ignores >= 0 && engine.Int32(data, at.object.ignores) != 0 {
