@@ -72,12 +72,10 @@ need_gltf_validator() {
   [ -d "$GLTF_VALIDATOR" ] || npm install --silent --no-audit --no-fund --prefix "$CACHE/node" gltf-validator@2.0.0-dev.3.10 >&2
 }
 
-# Debian has no static Bullet, so the tests compile its source into a game. They skip without it.
-need_bullet_source() {
-  [ ! -d "$CACHE/bullet-source" ] && command -v apt-get >/dev/null || return 0
-  say "Fetching Bullet's source package"
+# fetch_source PACKAGE FOLDER DESTINATION unpacks one folder of a source package's upstream archive.
+fetch_source() {
+  local work options status=0
   mkdir -p "$CACHE"
-  local work options
   work=$(mktemp -d "$CACHE/apt.XXXXXX")
   mkdir -p "$work/lists/partial" "$work/unpacked"
   # Its own lists, so that the system's need no deb-src line.
@@ -86,13 +84,18 @@ need_bullet_source() {
     grep -E " $(. /etc/os-release && echo "$VERSION_CODENAME") (main|universe)$" | sort -u >"$work/sources.list" || true
   options=(-qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
-  if (cd "$work" && apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only bullet &&
-    tar -xf bullet_*.orig.tar.* -C unpacked --strip-components=1) >&2; then
-    mv "$work/unpacked/src" "$CACHE/bullet-source"
-  else
-    say "Bullet's source is not to be had; the tests that compile it into a game will skip."
-  fi
+  (cd "$work" && apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only --tar-only "$1" &&
+    tar -xf "$1"_*.orig.tar.* -C unpacked --strip-components=1 --wildcards --no-wildcards-match-slash "*/$2") >&2 &&
+    mv "$work/unpacked/$2" "$3" || status=$?
   rm -rf "$work"
+  return "$status"
+}
+
+# Debian has no static Bullet, so the tests compile its source into a game. They skip without it.
+need_bullet_source() {
+  [ ! -d "$CACHE/bullet-source" ] && command -v apt-get >/dev/null || return 0
+  say "Fetching Bullet's source package"
+  fetch_source bullet src "$CACHE/bullet-source" || say "Bullet's source is not to be had; the tests that compile it into a game will skip."
 }
 
 # Jolt is in conda-forge and not in Debian. Without micromamba its tests skip.
