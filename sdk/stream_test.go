@@ -70,17 +70,15 @@ func TestGoFramesArriveBitForBit(t *testing.T) {
 		for _, frame := range frames {
 			sendAsIs(s, frame)
 		}
-		closed := make(chan error)
-		go func() { closed <- s.Close() }()
 		for i, want := range frames {
 			if d := frametest.Difference(want, nextFrame(t, viewer)); d != "" {
 				t.Fatalf("frame %d%s", i, d)
 			}
 		}
+		noError(t, s.Close())
 		if _, err := viewer.Next(t.Context()); !errors.Is(err, io.EOF) || viewer.Info().Name != "pinball" || viewer.Info().Warnings != nil {
 			t.Errorf("at the end: %v, %+v", err, viewer.Info())
 		}
-		noError(t, <-closed)
 	})
 }
 
