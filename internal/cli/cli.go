@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -80,7 +81,7 @@ Exit status: 0 success; 1 check or diff found something; 2 bad usage or input.`,
   physbed info level.bullet
   physbed render pid:4242 -o world.png`,
 		Version:       version.String(),
-		Args:          cobra.MaximumNArgs(1),
+		Args:          sourceOrNothing,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -103,6 +104,23 @@ Exit status: 0 success; 1 check or diff found something; 2 bad usage or input.`,
 
 func usageError(cmd *cobra.Command, problem string) error {
 	return fmt.Errorf("%s\nUsage: %s\nSee `%s --help`", problem, cmd.UseLine(), cmd.CommandPath())
+}
+
+// sourceOrNothing tells a mistyped command from a SOURCE to open.
+func sourceOrNothing(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if _, err := os.Stat(args[0]); err != nil && len(args[0]) > 1 {
+		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+			return usageError(cmd, fmt.Sprintf("%q is no command or file; did you mean %s?", args[0], strings.Join(similar, " or ")))
+		}
+	}
+	if len(args) > 1 {
+		return usageError(cmd, fmt.Sprintf("%q is no command, and the window opens only one SOURCE", args[0]))
+	}
+	return nil
 }
 
 // takes requires exactly the named arguments.
