@@ -110,10 +110,15 @@ func TestASharedFileOpensOnItsNoteViewAndSelection(t *testing.T) {
 	d.call("select.body", "crate")
 	d.call("camera.frame")
 	sent := d.look().Camera
-	save := func(name string) string {
+	measured := func() string {
 		t.Helper()
 		_, size, _ := strings.Cut(d.waitFor("fits in an email").String(), "Size ")
 		size, _, _ = strings.Cut(size, ",")
+		return size
+	}
+	save := func(name string) string {
+		t.Helper()
+		size := measured()
 		d.click(filepath.Ext(name))
 		d.key("ctrl+a")
 		d.typeText(filepath.Join(folder, name) + "\n")
@@ -124,8 +129,9 @@ func TestASharedFileOpensOnItsNoteViewAndSelection(t *testing.T) {
 	d.click("Share")
 	d.typeText("It slides for ever")
 	d.waitFor("20 frames, 0.3 seconds")
+	whole := measured()
 	d.click("Only what comes within")
-	d.waitFor("Measuring")
+	d.until("another size", func(screen) bool { return measured() != whole })
 	repro := save("bug.physrec")
 	for format, name := range map[string]string{"Picture": "bug.png", "Animation": "bug.gif", "3D model": "bug.glb"} {
 		d.call("share.dialog")
@@ -182,7 +188,7 @@ func TestARecordingSurvivesTheWindowBeingKilledOrClosed(t *testing.T) {
 		d.waitFor("LIVE")
 		d.click("Record")
 		d.typeText(path + "\n")
-		d.waitFor("Stop 0:")
+		d.waitFor("Stop ")
 		testkit.Eventually(t, "the first chunk", func() bool { return frames() > 0 })
 		written := frames()
 		if killed {

@@ -69,6 +69,7 @@ func (p *painter) paint(view *viewport.View, picture *image.RGBA) error {
 	if !(view.Camera.Distance > 0 && view.Camera.FovY > 0) { //nolint:staticcheck // NaN compares false both ways
 		view.Camera = viewport.FirstCamera(view.Frame, view.Size)
 	}
+	p.queue.software, p.queue.backlog = p.software, 0
 	p.view, p.draft, p.queue.drawn = view, view.Draft && p.software, 0
 	p.eye = eye{Lens: view.Camera.Lens(view.Size), quality: fineQuality}
 	if p.draft {

@@ -48,11 +48,13 @@ type batch struct {
 
 // queue gathers one pass's instances into batches.
 type queue struct {
-	models  *library
-	batches []batch
-	specks  *geometry // has no triangles: each of its instances is a point
-	buffer  uint32
-	drawn   int // triangles, since the picture was begun
+	software bool
+	backlog  int // triangles since the last wait
+	models   *library
+	batches  []batch
+	specks   *geometry // has no triangles: each of its instances is a point
+	buffer   uint32
+	drawn    int // triangles, since the picture was begun
 }
 
 func newQueue(models *library) *queue {
@@ -134,9 +136,25 @@ func (q *queue) draw(b *batch, from sight, bothSides bool) {
 			q.drawPieces(g, &b.instances[i], from)
 		}
 	default:
-		q.drawn += g.triangles * len(b.instances)
-		gl.DrawElementsInstanced(gl.TRIANGLES, int32(3*g.triangles), gl.UNSIGNED_INT, nil, int32(len(b.instances)))
+		for from, run := 0, max(1, backlogLimit/max(g.triangles, 1)); from < len(b.instances); from += run {
+			count := min(run, len(b.instances)-from)
+			pointAtInstances(b.first + from)
+			q.count(g.triangles * count)
+			gl.DrawElementsInstanced(gl.TRIANGLES, int32(3*g.triangles), gl.UNSIGNED_INT, nil, int32(count))
+		}
 	}
+}
+
+// backlogLimit is how many triangles may wait to be filled in software, where each takes hundreds of bytes until it is.
+const backlogLimit = 250_000
+
+// count notes triangles that are about to be drawn.
+func (q *queue) count(triangles int) {
+	if q.drawn += triangles; q.software && q.backlog > 0 && q.backlog+triangles > backlogLimit {
+		gl.Finish()
+		q.backlog = 0
+	}
+	q.backlog += triangles
 }
 
 func (q *queue) drawPieces(g *geometry, placed *instance, from sight) {
@@ -145,7 +163,7 @@ func (q *queue) drawPieces(g *geometry, placed *instance, from sight) {
 		piece := &g.pieces[i]
 		if center, radius := placed.apply(piece.Center), piece.Radius*scale; from.Sees(center, radius) {
 			level := piece.Within(from.tolerance(center, radius) / scale)
-			q.drawn += level.Count
+			q.count(level.Count)
 			gl.DrawElementsWithOffset(gl.TRIANGLES, int32(3*level.Count), gl.UNSIGNED_INT, uintptr(12*level.First))
 		}
 	}
