@@ -22,7 +22,7 @@ import (
 
 func init() { commands = append(commands, renderCommand) }
 
-// HiddenWindow, when set, supplies a context on systems that can't draw without a window.
+// HiddenWindow supplies a context, when it is set, on systems that can't draw without a window.
 var HiddenWindow func() (render.Context, error)
 
 func renderCommand(run *invocation) *cobra.Command {

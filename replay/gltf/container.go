@@ -44,9 +44,10 @@ func splitGLB(data []byte) (text, bin []byte, err error) {
 		if rest = rest[chunkHeader:]; length > int64(len(rest)) {
 			return nil, nil, errGLBCut
 		}
-		if kind == "JSON" {
+		switch kind {
+		case "JSON":
 			text = bytes.TrimRight(rest[:length], "\x00")
-		} else if kind == "BIN\x00" {
+		case "BIN\x00":
 			bin = rest[:length]
 		}
 		rest = rest[length:]
