@@ -171,7 +171,7 @@ func TestTheExampleReachesFortyClassesAndThreeHundredFields(t *testing.T) {
 }
 
 func sanitized(t *testing.T) string {
-	return tumble.Build(t, "round_trip", "test/testdata/round_trip.cpp", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-access-control")
+	return tumble.Sanitized(t, "round_trip", "test/testdata/round_trip.cpp")
 }
 
 func TestGeneratedCodeRoundTripsTheWorldUnderSanitizers(t *testing.T) {
@@ -183,7 +183,9 @@ func TestGeneratedCodeRoundTripsTheWorldUnderSanitizers(t *testing.T) {
 
 func TestAStrippedGameWithoutRTTIIsSnoopedFromItsSchema(t *testing.T) {
 	t.Parallel()
-	game, name, bodies := start(t, tumble.Build(t, "tumble", "game.cpp", "-fno-rtti", "-fno-exceptions", "-s"), "--steps", "40")
+	stripped := filepath.Join(t.TempDir(), "tumble")
+	testkit.Output(t, "strip", "-o", stripped, tumble.Game(t))
+	game, name, bodies := start(t, stripped, "--steps", "40")
 	opened, err := source.Open(t.Context(), name, options(t))
 	check(t, err)
 	defer opened.Close()

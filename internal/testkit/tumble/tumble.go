@@ -46,14 +46,21 @@ func Types(t testing.TB) *schema.Schema {
 // Schema writes the example's schema to a file, and returns its path.
 func Schema(t testing.TB) string { return write(t, "tumble.schema.json", Types(t).Encode()) }
 
-// Game builds the game with debug info.
-func Game(t testing.TB) string { return Build(t, "tumble", "game.cpp", "-g") }
+// Game builds the game with debug info, and with no RTTI or exceptions.
+func Game(t testing.TB) string {
+	return build(t, "tumble", "game.cpp", "-g", "-fno-rtti", "-fno-exceptions")
+}
 
 // Host builds the host.
-func Host(t testing.TB) string { return Build(t, "tumble_host", "host.cpp", "-g") }
+func Host(t testing.TB) string { return Sanitized(t, "tumble_host", "host.cpp") }
 
-// Build links a program of the example's folder with the engine and all the generated code.
-func Build(t testing.TB, name, main string, flags ...string) string {
+// Sanitized builds a program of the example's folder under ASan and UBSan. It may look at private members.
+func Sanitized(t testing.TB, name, main string) string {
+	return build(t, name, main, "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-access-control")
+}
+
+// build links a program with the engine and all the generated code.
+func build(t testing.TB, name, main string, flags ...string) string {
 	t.Helper()
 	text, _ := gen.BuiltIn("all")
 	// From the SDK's folder the header has one name in every checkout, so the build is cached.
