@@ -48,7 +48,9 @@ func buildMemory(w *window) (fyne.CanvasObject, func(app.Change)) {
 func (m *memoryTable) arrange() {
 	m.rows, m.total = slices.Clone(m.memory.Rows), app.MemoryRow{}
 	for _, r := range m.rows {
-		m.total = app.MemoryRow{Row: m.total.Plus(r.Row), Growth: m.total.Growth.Plus(r.Growth)}
+		if !r.Reported() {
+			m.total = app.MemoryRow{Row: m.total.Plus(r.Row), Growth: m.total.Growth.Plus(r.Growth)}
+		}
 	}
 	slices.SortStableFunc(m.rows, func(a, b app.MemoryRow) int {
 		if m.descending {
@@ -67,8 +69,8 @@ func (m *memoryTable) rowAt(i int) row {
 		r := m.rows[i-1]
 		return row{key: r.Type, hint: r.Type, cells: memoryCells(cell{text: prop.ShortName(r.Type)}, r)}
 	}
-	title := fmt.Sprintf("All, with growth since frame %d (click to count from this one)", m.memory.Marked)
-	return row{cells: memoryCells(cell{text: title, style: bold}, m.total), tap: func() { m.memory.Mark(m.window.app) }}
+	title := fmt.Sprintf("All objects, with growth since frame %d", m.memory.Marked)
+	return row{cells: memoryCells(cell{text: title, style: bold}, m.total), hint: "Click to count growth from this frame", tap: func() { m.memory.Mark(m.window.app) }}
 }
 
 func memoryCells(name cell, r app.MemoryRow) []cell {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"strings"
 	"time"
 
 	"github.com/physbed/physbed/world"
@@ -12,6 +13,11 @@ type MemoryRow struct {
 	usage.Row
 	Growth usage.Row
 }
+
+const reportedSuffix = " (as the game reports)"
+
+// Reported rows are the game's own figures, which overlap the others.
+func (r MemoryRow) Reported() bool { return strings.HasSuffix(r.Type, reportedSuffix) }
 
 // Memory follows the memory of the frame on show. Its zero value is ready.
 type Memory struct {
@@ -45,7 +51,11 @@ func (m *Memory) Update(a *App) {
 	playing := a.Playing()
 	m.latest.Run(a, func() func() {
 		began := time.Now()
-		rows := append(usage.Of(frame), usage.Reported(frame)...)
+		rows := usage.Of(frame)
+		for _, row := range usage.Reported(frame) {
+			row.Type += reportedSuffix
+			rows = append(rows, row)
+		}
 		if playing { // keeps a big world's count to a fifth of a core
 			time.Sleep(4 * time.Since(began))
 		}

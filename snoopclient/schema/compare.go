@@ -31,7 +31,8 @@ func (s *Schema) ownClasses() []*prop.Type {
 }
 
 func placeOf(field prop.Field) string {
-	if field.BitSize > 0 {
+	// Compilers disagree on whether one that fills its type is a bit field.
+	if field.BitSize > 0 && (field.BitSize != 8*field.Type.Size || field.BitOffset > 0) {
 		return fmt.Sprintf("%d bits at bit %d", field.BitSize, 8*field.Offset+field.BitOffset)
 	}
 	return fmt.Sprintf("%s of %d bytes at offset %d", field.Type.Kind, field.Type.Size, field.Offset)

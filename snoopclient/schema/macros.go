@@ -27,6 +27,7 @@ var fieldMacros = map[string]func(annotated) error{
 	"TAG_BITS":  markTagBits,
 	"FLAGS":     func(f annotated) error { return nameValues(f, true) },
 	"ENUM":      func(f annotated) error { return nameValues(f, false) },
+	"BIT_FIELD": markBitField,
 	"RANGE":     markRange,
 	"LABEL":     func(f annotated) (err error) { f.Label, err = f.note.text(); return err },
 	"CATEGORY":  func(f annotated) (err error) { f.Category, err = f.note.text(); return err },
@@ -133,6 +134,14 @@ func markTagBits(f annotated) (err error) {
 
 func cxxInteger(text string) string {
 	return strings.ReplaceAll(strings.TrimRight(text, "uUlL"), "'", "")
+}
+
+// markBitField is for one that fills its type, which Clang describes as a plain field.
+func markBitField(f annotated) error {
+	if f.BitSize == 0 && isInteger(f.Type) && strconv.Itoa(8*f.Type.Size) == f.note.word() {
+		f.BitSize = 8 * f.Type.Size
+	}
+	return nil
 }
 
 func markRange(f annotated) error {

@@ -13,7 +13,7 @@ import (
 
 // BenchmarkRowSchemaSnoop gives each adapter's time for 10 MB, from frames of about that size.
 func BenchmarkRowSchemaSnoop(b *testing.B) {
-	_, ours, _ := start(b, tumble.Game(b), "--bodies", "17000", "--steps", "1")
+	_, ours, _ := start(b, tumble.Game(b), "--bodies", "11000", "--steps", "1")
 	bullet := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", "10000", "--frames", "1", "--wait")
 	b.Run("snoop-custom", func(b *testing.B) {
 		var games [2]world.Live

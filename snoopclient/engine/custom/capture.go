@@ -77,7 +77,13 @@ func (c *capture) fill(frame *world.Frame) {
 			visit(&frame.Joints[i].Raw)
 		}
 	}
-	each(func(o *prop.Object) { c.seen.add(o.Address, len(o.Data)) })
+	each(func(o *prop.Object) {
+		if o.Type.HasVtable {
+			c.seen.add(o.Address, byVtable)
+		} else {
+			c.seen.add(o.Address, len(o.Data))
+		}
+	})
 	var plan *graph.Plan
 	walked := 0
 	each(func(o *prop.Object) {
@@ -103,7 +109,10 @@ func (c *capture) follow(e *graph.Edge) {
 	case e.Kind == graph.One && !t.HasVtable:
 		c.take(e, e.Address, t.Size, dangling)
 	case e.Kind == graph.One:
-		if o := c.object(e.Address, t); c.seen.add(o.Address, len(o.Data)) {
+		if !c.seen.add(e.Address, byVtable) {
+			return
+		}
+		if o := c.object(e.Address, t); o.Address == e.Address || c.seen.add(o.Address, byVtable) {
 			c.add(e, o)
 		}
 	case e.Kind == graph.Many:
@@ -167,6 +176,9 @@ type seenSet struct {
 	slots []seenRange
 	count int
 }
+
+// byVtable stands for the size of an object that has one, so that a second pointer to it costs no read.
+const byVtable = -1
 
 type seenRange struct {
 	address uint64

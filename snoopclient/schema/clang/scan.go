@@ -58,6 +58,7 @@ func scan(text []byte, folder string) (scanned, error) {
 			mistakes = append(mistakes, fmt.Errorf("%s: PHYSBED_%s: %w", note.Position, note.Macro, err))
 		}
 	}
+	found.notes = append(found.notes, wholeBitFields(text, lines)...)
 	found.files = map[string]bool{}
 	for _, m := range lines.markers {
 		if !strings.HasSuffix(m.File, ">") { // such as <built-in>
@@ -65,6 +66,29 @@ func scan(text []byte, folder string) (scanned, error) {
 		}
 	}
 	return found, errors.Join(mistakes...)
+}
+
+var wholeWidth = regexp.MustCompile(`^:\s*(8|16|32|64)\s*[;,={]`)
+
+// wholeBitFields notes the bit fields that may fill their types, since Clang's DWARF doesn't tell them from plain fields.
+func wholeBitFields(text []byte, lines markers) (notes []schema.Note) {
+	const near = 100
+	for at := 1; at < len(text)-2; at++ {
+		if text[at] != ':' || text[at-1] == ':' || text[at+1] == ':' {
+			continue
+		}
+		width := wholeWidth.FindSubmatch(text[at:min(at+near, len(text))])
+		if width == nil {
+			continue
+		}
+		if before := word.FindAllString(string(text[max(0, at-near):at]), -1); before != nil {
+			here := lines.at(at)
+			notes = append(notes, schema.Note{
+				Position: here, Macro: "BIT_FIELD", Arguments: string(width[1]), FirstLine: here.Line, LastLine: here.Line, Names: before[len(before)-1:],
+			})
+		}
+	}
+	return notes
 }
 
 func unquote(literals []byte) string {

@@ -192,6 +192,16 @@ func (b *binder) vector(v starlark.Value) (vectorFunc, int, error) {
 		if len(found.offsets) < 2 {
 			return nil, 0, b.isNot(v, "a vector")
 		}
+		if isFloat(found.scalar) && found.scalar.Size == 4 && slices.Equal(found.offsets, []int{0, 4, 8}) {
+			return func(out *[4]float64) bool { // most vectors are these
+				data := r.read(p.address(), 12)
+				if len(data) < 12 {
+					return false
+				}
+				out[0], out[1], out[2] = readFloat(data, 4), readFloat(data[4:], 4), readFloat(data[8:], 4)
+				return true
+			}, 3, nil
+		}
 		return func(out *[4]float64) bool {
 			data := r.read(p.address(), found.extent)
 			if data != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -209,7 +210,8 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	}
 	l.each = func(l *loop, visit func()) {
 		address, count := items.find()
-		if count > 0 && r.from.Keep(address, count*items.item.Size) == nil {
+		all := memory.Range{Address: address, Data: r.from.Keep(address, count*items.item.Size)}
+		if count > 0 && all.Data == nil {
 			r.notes.Add("%s is unreadable: %d items at %#x", label, count, address)
 			return
 		}
@@ -217,7 +219,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 			return
 		}
 		for i := range count {
-			l.item = address + uint64(i*items.item.Size)
+			l.item, r.near = address+uint64(i*items.item.Size), all
 			visit()
 		}
 	}

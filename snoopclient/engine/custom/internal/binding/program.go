@@ -41,7 +41,7 @@ type bodyState struct {
 // Read fills in a frame from the root at an address.
 func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
 	p.from, p.root, p.frame, p.notes, p.items, p.shapes = from, root, frame, notes, 0, 0
-	p.frames++
+	p.frames, p.near = p.frames+1, memory.Range{}
 	p.bodies.Begin(labels)
 	p.joints.Begin(labels)
 	p.readSettings()
@@ -88,6 +88,7 @@ func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKi
 	raw := prop.Object{Type: class, Address: address}
 	if class != nil {
 		raw.Data = p.from.Keep(address, class.Size)
+		p.near = memory.Range{Address: address, Data: raw.Data}
 	}
 	id, ok := int64(0), raw.Data != nil
 	if ok && kind.id != nil {

@@ -23,11 +23,15 @@ type reader struct {
 	classes Classes
 	notes   *engine.Notes
 	items   int
-	watch   *watch // notes what is read, while a definition is being built
+	near    memory.Range // the object or array being read, where most reads fall
+	watch   *watch       // notes what is read, while a definition is being built
 }
 
 // read returns nil for a missing value, whose address is zero, and for one that can't be read.
 func (r *reader) read(address uint64, size int) []byte {
+	if offset := address - r.near.Address; offset < uint64(len(r.near.Data)) && size <= len(r.near.Data)-int(offset) && r.watch == nil {
+		return r.near.Data[offset:][:size]
+	}
 	data := r.from.Keep(address, size)
 	if r.watch != nil && address != 0 {
 		r.watch.spans = append(r.watch.spans, span{address, size})
@@ -99,7 +103,7 @@ func (p *Program) changed(w *watch) bool {
 	}
 	before := w.bytes
 	for _, s := range w.spans {
-		if !bytes.Equal(p.from.Keep(s.address, s.size), before[:s.size]) {
+		if !bytes.Equal(p.read(s.address, s.size), before[:s.size]) {
 			return true
 		}
 		before = before[s.size:]

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -54,7 +55,7 @@ func (b *binder) arguments(args starlark.Tuple, named []starlark.Tuple, position
 	}
 	for _, name := range positional {
 		if a.left[name] == nil {
-			a.check(name, fmt.Errorf("it is missing"))
+			a.check(name, errors.New("it is missing"))
 		}
 	}
 	return a
@@ -212,11 +213,26 @@ func bodyRef[T any](set func(*T, world.ID)) setting[T] {
 			return store(get, func(to *T, id int64) { set(to, world.ID(id)) }), nil
 		}
 		find, err := b.object(v)
+		p, _ := b.placeOf(v)
+		// Contacts come in runs between the same bodies.
+		var last struct {
+			pointer uint64
+			frame   uint32
+			id      world.ID
+		}
 		return func(to *T) {
-			address, _ := find()
-			if found := b.program.bodies.Find(address); found != nil {
-				set(to, found.ID)
+			if pointer := p.address(); pointer != last.pointer || last.frame != b.program.frames {
+				last.pointer, last.frame, last.id = pointer, b.program.frames, world.NoBody
+				found := b.program.bodies.Find(pointer)
+				if found == nil {
+					whole, _ := find()
+					found = b.program.bodies.Find(whole)
+				}
+				if found != nil {
+					last.id = found.ID
+				}
 			}
+			set(to, last.id)
 		}, err
 	}
 }
