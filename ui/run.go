@@ -8,7 +8,6 @@ package ui
 import (
 	"context"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -20,9 +19,6 @@ import (
 	"github.com/physbed/physbed/ui/internal/early"
 )
 
-// gcPercent keeps the process near the size of its history, which has few pointers and so is quick to collect.
-const gcPercent = 20
-
 func init() { early.Done() }
 
 // Run shows the window until the user closes it or ctx ends. With an empty name
@@ -32,9 +28,7 @@ func Run(ctx context.Context, name string, options source.Options) error {
 		return err
 	}
 	avoidLocaleErrors()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	keepMemoryTight()
 	about := fyne.AppMetadata{Name: "physbed", Version: version.String(), Migrations: map[string]bool{"fyneDo": true}}
 	fyneapp.SetMetadata(about)
 	toolkit := fyneapp.NewWithID("")

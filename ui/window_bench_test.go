@@ -70,6 +70,7 @@ func BenchmarkRowWindow(b *testing.B) {
 	d.call("select.body", "5000")
 	d.until("the window to warm up", func(s screen) bool { return s.Drawn > 20 })
 	ours := d.frameInterval(5 * time.Second)
+	time.Sleep(35 * time.Second) // until the history is full
 	peak, libraries, s := d.memoryMB("VmHWM"), d.memoryMB("RssFile"), d.look()
 	d.quit()
 

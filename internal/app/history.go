@@ -18,7 +18,7 @@ const (
 	// keptFresh is how many of the newest frames stay uncompressed, for all that follows the live frame.
 	keptFresh = 8
 	// A frame is heavy beyond one part in heavyShare of the budget. A run of those takes one part in thinnedShare.
-	heavyShare, thinnedShare = 64, 8
+	heavyShare, thinnedShare = 64, 16
 )
 
 // history keeps a live source's latest frames within a memory budget: the
@@ -205,7 +205,10 @@ func (h *history) duePacking() []*world.Frame {
 	switch count := len(h.fresh); {
 	case count >= packFrames+keptFresh:
 		return slices.Clone(h.fresh[:packFrames])
-	case h.settledBytes() > h.room()/8:
+	case h.thinned && count > 2 && h.settledBytes() > h.room()/8:
+		// The player may still be about to show the one before the newest, and unpacking it would cost more than keeping it.
+		return slices.Clone(h.fresh[:count-2])
+	case !h.thinned && h.settledBytes() > h.room()/8:
 		return slices.Clone(h.fresh[:count-1-min(count/4, keptFresh)])
 	}
 	return nil

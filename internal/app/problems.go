@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/internal/project"
+	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/check"
 )
@@ -174,6 +175,9 @@ func (a *App) restartChecks() {
 			deliver(func() { p.findings = findings })
 		}
 		for moment, err := r.next(); err == nil; moment, err = r.next() {
+			if r.heavy { // the checker holds on to frames, and has no use for their largest part
+				moment.Frame = replay.WithoutRaw(moment.Frame)
+			}
 			checker.Check(moment.Position, moment.Frame)
 			checked, newest = checked+1, moment.Position
 		}

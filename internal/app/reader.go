@@ -44,6 +44,9 @@ func (r *reader) next() (diff.Moment, error) {
 			r.rest(12, 2*frameWait)
 			_, end = r.session.Range()
 			r.position = max(r.position, end-2)
+			if r.session.keptEvery.Load() > 0 { // the one before is steps older, and would have to be unpacked
+				r.position = max(r.position, end-1)
+			}
 		case r.position >= end:
 			r.rest(1, frameWait)
 		case !lagging && r.taken > 0 && time.Since(r.since) > workSlice:

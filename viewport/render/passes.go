@@ -21,6 +21,8 @@ func (p *painter) prepareLight() (lighting variant) {
 	shadows, sampling := &p.fineShadows, variantShadow|variantSoft
 	if p.draft {
 		shadows, sampling = &p.draftShadows, variantShadow
+	} else if p.software && len(p.scene.items) > draftShadowItems {
+		shadows = &p.draftShadows // in software the fine map is 32 MB of our own memory, which a crowd needs for its frames
 	}
 	if view.Overlays&(viewport.Shadows|viewport.Wireframe) == viewport.Shadows && !view.Camera.Flat &&
 		(!p.draft || len(p.scene.items) <= draftShadowItems) {

@@ -68,6 +68,10 @@ func (q *queue) reset() {
 	for i := range q.batches {
 		b := &q.batches[i]
 		b.geometry.queued[b.style], b.geometry = 0, nil
+		// Batches change places between passes, so each would in time grow to the size of the largest.
+		if cap(b.instances) > 4*len(b.instances)+64 {
+			b.instances = nil
+		}
 	}
 	q.batches = q.batches[:0]
 }

@@ -30,7 +30,7 @@ func pad(payload []byte, unpacked int) []byte {
 // Neither constructor can fail with these options.
 var (
 	zstdWriter = sync.OnceValue(func() *zstd.Encoder {
-		writer, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(4<<20), zstd.WithLowerEncoderMem(true))
+		writer, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(4<<20), zstd.WithLowerEncoderMem(true))
 		return writer
 	})
 	zstdReader = sync.OnceValue(func() *zstd.Decoder {
