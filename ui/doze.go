@@ -2,6 +2,7 @@ package ui
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -24,6 +25,19 @@ type mainLoop struct {
 	started bool
 	dozing  bool
 	active  time.Time
+	stopped atomic.Bool
+}
+
+// stop drops all that is posted from now on. Once its loop has ended, Fyne would
+// run it on the caller's goroutine, with GLFW gone.
+func (l *mainLoop) stop() { l.stopped.Store(true) }
+
+func (l *mainLoop) do(run func()) {
+	fyne.Do(func() {
+		if !l.stopped.Load() {
+			run()
+		}
+	})
 }
 
 // post queues a function. It may be called from any goroutine.
@@ -34,9 +48,9 @@ func (l *mainLoop) post(run func()) {
 		glfw.PostEmptyEvent()
 	}
 	if l.started {
-		fyne.Do(run)
+		l.do(run)
 	} else {
-		go fyne.Do(run) // Fyne would run it at once, in the middle of its caller
+		go l.do(run) // Fyne would run it at once, in the middle of its caller
 	}
 }
 
@@ -48,7 +62,7 @@ func (l *mainLoop) start(mayDoze func() bool) {
 	var again func(after time.Duration)
 	again = func(after time.Duration) {
 		time.AfterFunc(after, func() {
-			fyne.Do(func() {
+			l.do(func() {
 				if mayDoze() && l.doze() {
 					again(nap)
 				} else {

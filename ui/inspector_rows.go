@@ -186,10 +186,10 @@ func fitNumber(value float64, room float32) string {
 	for digits := 5; digits > 0 && (style{}).width(text) > room; digits-- {
 		if size := math.Abs(value); size < 1 && size >= 1e-3 {
 			text = strconv.FormatFloat(value, 'f', digits+1, 64)
-		} else if size < 1e5 && size >= math.Pow10(digits) {
-			text = strconv.FormatFloat(value, 'f', 0, 64)
+		} else if size >= 1 && size < 1e5 {
+			text = strconv.FormatFloat(value, 'f', max(0, digits-1-int(math.Log10(size))), 64)
 		} else {
-			text = strings.NewReplacer("e-0", "e-", "e+0", "e", "e+", "e").Replace(strconv.FormatFloat(value, 'g', digits, 64))
+			text = strings.NewReplacer("e-0", "e-", "e+0", "e", "e+", "e").Replace(strconv.FormatFloat(value, 'e', digits-1, 64))
 		}
 	}
 	return text

@@ -8,7 +8,9 @@ package ui
 import (
 	"context"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -41,14 +43,31 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	toolkit.Lifecycle().SetOnStarted(func() {
 		w.fitScreen()
 		loop.start(w.atRest)
+		quitOnSignal(func() { loop.post(w.quit) })
+	})
+	w.frame.SetOnClosed(func() {
+		loop.stop()
+		w.shutDown()
 	})
 	if name != "" {
 		state.Open(name)
 	}
 	defer context.AfterFunc(ctx, func() { loop.post(w.quit) })()
 	w.frame.ShowAndRun()
+	loop.stop()
 	w.shutDown()
 	return w.closeError
+}
+
+// quitOnSignal takes Ctrl+C and SIGTERM from Fyne, which would end its loop without
+// closing the window, under a renderer and workers that still run. A second signal ends the program at once.
+func quitOnSignal(quit func()) {
+	signal.Reset(os.Interrupt, syscall.SIGTERM)
+	signalled, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(signalled, func() {
+		release()
+		quit()
+	})
 }
 
 // avoidLocaleErrors names a language where the locale has none, since Fyne logs an error for each font otherwise.

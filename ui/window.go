@@ -65,7 +65,6 @@ func newWindow(toolkit fyne.App, state *app.App) *window {
 	state.Watch(w.changed)
 	w.frame.SetMaster()
 	w.frame.SetPadded(false)
-	w.frame.SetOnClosed(w.shutDown)
 	w.frame.SetOnDropped(w.dropped)
 	w.frame.SetContent(w.root)
 	w.refreshSoon()
