@@ -29,38 +29,16 @@ func (adapter) Markers() []string { return []string{"b2PolygonShape", "b2Contact
 
 // Find goes by the contact manager's pointer to its own world's allocator, since b2World has no vtable.
 func (adapter) Find(ctx context.Context, target *engine.Target) ([]engine.World, error) {
-	var problem error
-	for types, err := range target.Schemas(engineName, builtIn, roots) {
-		if err != nil {
-			return nil, err
-		}
-		at, err := bind(types)
-		if err != nil {
-			problem = types.Mismatch(engineName, err)
-			continue
-		}
-		addresses, err := target.SelfPointing(ctx, engineName, at.world.allocatorPointer, at.world.allocator)
-		if err != nil {
-			return nil, err
-		}
-		var worlds []engine.World
-		problem = nil
-		for _, address := range addresses {
-			r := newReader(at, target.Classes, address)
-			if err := r.verify(target.Space); err == nil {
-				worlds = append(worlds, r)
-			} else if !errors.Is(err, engine.ErrWorldGone) {
-				problem = types.Mismatch(engineName, err)
-			}
-		}
-		if len(worlds) > 0 {
-			return worlds, nil
-		}
-		if problem == nil && hasContacts(ctx, target) {
-			problem = types.Mismatch(engineName, errors.New("it has contacts, but no b2World lies as expected"))
-		}
-	}
-	return nil, problem
+	return engine.Search{
+		Engine: engineName, BuiltIn: builtIn, Roots: roots, Describe: describe, Present: hasContacts,
+		Bind: func(b *engine.Binder) engine.Probe {
+			at := bind(b)
+			return engine.Probe{Pointer: at.world.allocatorPointer, Pointee: at.world.allocator, Open: func(address uint64) (engine.World, error) {
+				r := newReader(at, target.Classes, address)
+				return r, r.verify(target.Space)
+			}}
+		},
+	}.Find(ctx, target)
 }
 
 // hasContacts tells a world in another layout from none: only a world makes contacts.

@@ -44,14 +44,7 @@ type offsets struct {
 	shown                 *prop.Type // the part of a world that a frame keeps
 }
 
-func bind(types engine.NamedSchema) (*offsets, error) {
-	for _, t := range types.Types() {
-		describe(t)
-	}
-	b := &engine.Binder{Layout: engine.NewLayout(func(name string) *prop.Type {
-		t, _ := types.Type(name)
-		return t
-	})}
+func bind(b *engine.Binder) *offsets {
 	at := &offsets{Layout: b.Layout, fixture: b.Class("b2Fixture"), shape: b.Class("b2Shape"), joint: b.Class("b2Joint")}
 
 	w := &at.world
@@ -76,7 +69,7 @@ func bind(types engine.NamedSchema) (*offsets, error) {
 	for i, point := range []string{"m_manifold.points[0]", "m_manifold.points[1]"} {
 		c.points[i], c.impulses[i] = b.Offset(c.Type, point+".localPoint", 8), b.Offset(c.Type, point+".normalImpulse", 4)
 	}
-	return at, b.Err
+	return at
 }
 
 // describe says what a layout can't: Box2D's flags are unnamed enums, kept in plain integers.

@@ -39,38 +39,16 @@ func (adapter) Markers() []string {
 
 // Find goes by a body interface's pointer to its own system's body manager.
 func (adapter) Find(ctx context.Context, target *engine.Target) ([]engine.World, error) {
-	var problem error
-	for types, err := range target.Schemas(engineName, builtIn, roots) {
-		if err != nil {
-			return nil, err
-		}
-		at, err := bind(types)
-		if err != nil {
-			problem = types.Mismatch(engineName, err)
-			continue
-		}
-		addresses, err := target.SelfPointing(ctx, engineName, at.system.managerPointer, at.system.manager)
-		if err != nil {
-			return nil, err
-		}
-		var worlds []engine.World
-		problem = nil
-		for _, address := range addresses {
-			r := newReader(at, target, address)
-			if err := r.verify(); err == nil {
-				worlds = append(worlds, r)
-			} else if !errors.Is(err, engine.ErrWorldGone) {
-				problem = types.Mismatch(engineName, err)
-			}
-		}
-		if len(worlds) > 0 {
-			return worlds, nil
-		}
-		if problem == nil && hasSystem(ctx, target) {
-			problem = types.Mismatch(engineName, errors.New("its PhysicsSystem is laid out in another way"))
-		}
-	}
-	return nil, problem
+	return engine.Search{
+		Engine: engineName, BuiltIn: builtIn, Roots: roots, Describe: describe, Present: hasSystem,
+		Bind: func(b *engine.Binder) engine.Probe {
+			at := bind(b)
+			return engine.Probe{Pointer: at.system.managerPointer, Pointee: at.system.manager, Open: func(address uint64) (engine.World, error) {
+				r := newReader(at, target, address)
+				return r, r.verify()
+			}}
+		},
+	}.Find(ctx, target)
 }
 
 // hasSystem tells a system in another layout from none, by its two body interfaces

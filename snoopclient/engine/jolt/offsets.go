@@ -45,14 +45,7 @@ type offsets struct {
 	shape, constraint, parts *prop.Type
 }
 
-func bind(types engine.NamedSchema) (*offsets, error) {
-	for _, t := range types.Types() {
-		describe(t)
-	}
-	b := &engine.Binder{Layout: engine.NewLayout(func(name string) *prop.Type {
-		t, _ := types.Type(name)
-		return t
-	})}
+func bind(b *engine.Binder) *offsets {
 	at := &offsets{Layout: b.Layout, shape: b.Class("JPH::Shape"), constraint: b.Class("JPH::Constraint"), parts: b.Class("PhysbedJoltParts")}
 
 	s := &at.system
@@ -80,13 +73,13 @@ func bind(types engine.NamedSchema) (*offsets, error) {
 
 	c, entry, point := &at.manifold, b.Field(at.parts, "manifold").Type, b.Field(at.parts, "manifold.mValue.mContactPoints[0]").Type
 	if b.Offset(at.parts, "manifold.mValue.mContactPoints[0]", 1); b.Err != nil {
-		return nil, b.Err
+		return at
 	}
 	c.bodyA, c.bodyB, c.next = b.Offset(entry, "mKey.mBody1ID", 4), b.Offset(entry, "mKey.mBody2ID", 4), b.Offset(entry, "mNextOffset", 4)
 	c.normal, c.count = b.Offset(entry, "mValue.mContactNormal", 12), b.Offset(entry, "mValue.mNumContactPoints", 2)
 	c.points, c.pointSize = b.Offset(entry, "mValue.mContactPoints", 1), point.Size
 	c.onA, c.onB, c.impulse = b.Offset(point, "mPosition1", 12), b.Offset(point, "mPosition2", 12), b.Offset(point, "mNonPenetrationLambda", 4)
-	return at, b.Err
+	return at
 }
 
 var flagNames = map[string]string{
