@@ -33,6 +33,9 @@ type mainLoop struct {
 func (l *mainLoop) stop() { l.stopped.Store(true) }
 
 func (l *mainLoop) do(run func()) {
+	if l.stopped.Load() { // Fyne may be closing its queue
+		return
+	}
 	fyne.Do(func() {
 		if !l.stopped.Load() {
 			run()

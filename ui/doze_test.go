@@ -3,6 +3,7 @@ package ui
 import (
 	"testing"
 
+	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/test"
 )
 
@@ -15,5 +16,14 @@ func TestNothingRunsOnceTheWindowHasClosed(t *testing.T) {
 	loop.post(func() { ran++ })
 	if ran != 1 {
 		t.Errorf("%d functions ran, want only the one before the stop", ran)
+	}
+}
+
+func TestFyneHasNothingToRunAsItsLoopEnds(t *testing.T) {
+	test.NewTempApp(t) // which puts a test app back afterwards
+	toolkit := fyneapp.NewWithID("")
+	dropStopHook(toolkit)
+	if toolkit.Lifecycle().(interface{ OnStopped() func() }).OnStopped() != nil {
+		t.Error("a stop hook is left, so the window may hang as it closes")
 	}
 }

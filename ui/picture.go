@@ -108,7 +108,7 @@ func (p *picture) draw() {
 	if p.window.app.Session() == nil {
 		p.last.Frame, p.stale = nil, false
 	}
-	if !p.stale || p.drawing || p.unpainted > 1 || time.Now().Before(p.waitUntil) {
+	if !p.stale || p.drawing || p.window.loop.stopped.Load() || p.unpainted > 1 || time.Now().Before(p.waitUntil) {
 		return
 	}
 	view, into := p.view(), p.spare

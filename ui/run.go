@@ -37,26 +37,31 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	// An id given sooner would make Fyne keep a file of preferences. Its file dialog still wants one.
 	about.ID = "physbed"
 	fyneapp.SetMetadata(about)
+	dropStopHook(toolkit)
 	var loop mainLoop
 	state := app.New(app.Config{Post: loop.post, Options: options, SettingsPath: app.SettingsPath()})
-	w := newWindow(toolkit, state)
+	w := newWindow(toolkit, state, &loop)
 	toolkit.Lifecycle().SetOnStarted(func() {
 		w.fitScreen()
 		loop.start(w.atRest)
 		quitOnSignal(func() { loop.post(w.quit) })
 	})
-	w.frame.SetOnClosed(func() {
-		loop.stop()
-		w.shutDown()
-	})
+	w.frame.SetCloseIntercept(w.quit)
 	if name != "" {
 		state.Open(name)
 	}
 	defer context.AfterFunc(ctx, func() { loop.post(w.quit) })()
 	w.frame.ShowAndRun()
-	loop.stop()
-	w.shutDown()
-	return w.closeError
+	w.stopDrawing()
+	return state.Close()
+}
+
+// dropStopHook removes Fyne's own hook for the end of its loop, which only saves preferences
+// that we don't keep. Fyne 2.7 queues it as the queue closes, and now and then waits for it for ever.
+func dropStopHook(toolkit fyne.App) {
+	if lifecycle, ok := toolkit.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 }
 
 // quitOnSignal takes Ctrl+C and SIGTERM from Fyne, which would end its loop without

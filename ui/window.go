@@ -23,6 +23,7 @@ const (
 
 // window holds the parts of the window together.
 type window struct {
+	loop  *mainLoop
 	app   *app.App
 	frame fyne.Window
 
@@ -43,17 +44,15 @@ type window struct {
 	menuHints map[*fyne.MenuItem]string
 	barMenus  []barMenu
 
-	hint       string
-	light      bool
-	pending    app.Change
-	scheduled  bool
-	refreshed  time.Time
-	closed     bool
-	closeError error
+	hint      string
+	light     bool
+	pending   app.Change
+	scheduled bool
+	refreshed time.Time
 }
 
-func newWindow(toolkit fyne.App, state *app.App) *window {
-	w := &window{app: state, light: state.Settings.Theme == "light"}
+func newWindow(toolkit fyne.App, state *app.App, loop *mainLoop) *window {
+	w := &window{loop: loop, app: state, light: state.Settings.Theme == "light"}
 	toolkit.Settings().SetTheme(newTheme(w.light))
 	w.frame = toolkit.NewWindow("physbed")
 	w.build()
@@ -255,15 +254,19 @@ func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 }
 
 // atRest reports whether Fyne has nothing of its own to animate, such as a text box's cursor.
-func (w *window) atRest() bool { return !w.closed && !w.covered() && w.frame.Canvas().Focused() == nil }
+func (w *window) atRest() bool { return !w.covered() && w.frame.Canvas().Focused() == nil }
 
-func (w *window) quit() { w.frame.Close() }
+// quit ends Fyne's loop with the window still open: Fyne 2.7 panics on a mouse event for one
+// that it has begun to close. The loop may take one more turn, so the App is closed only after it.
+func (w *window) quit() {
+	w.stopDrawing()
+	fyne.CurrentApp().Driver().Quit()
+}
 
-// shutDown stops the renderer while its context still exists, and finishes any recording.
-func (w *window) shutDown() {
-	if !w.closed {
-		w.closed = true
+// stopDrawing stops the renderer while its context still exists.
+func (w *window) stopDrawing() {
+	if !w.loop.stopped.Load() {
+		w.loop.stop()
 		w.picture.close()
-		w.closeError = w.app.Close()
 	}
 }
