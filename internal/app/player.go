@@ -17,6 +17,7 @@ type player struct {
 	frameError error // why the wanted frame could not be read
 	cursor     int   // the position that is wanted; frame follows once it is read
 
+	asked     int // the position last fetched, which may still be on its way
 	playing   bool
 	following bool    // the cursor stays on a live source's newest frame
 	speed     float64 // negative plays backward
@@ -204,7 +205,7 @@ func (a *App) moveTo(position int) {
 	}
 	// A frame that is only passing gives its position to the next.
 	replaced := a.following && a.session.newest.Load() != a.fetched
-	if end > first && (a.cursor != a.position || a.frameOf != a.session || replaced) {
+	if end > first && (a.cursor != a.position || a.cursor != a.asked || a.frameOf != a.session || replaced) {
 		a.fetch()
 	}
 	a.Changed(PlayerChanged)
@@ -212,7 +213,7 @@ func (a *App) moveTo(position int) {
 
 func (a *App) fetch() {
 	session, position := a.session, a.cursor
-	a.fetched = session.newest.Load()
+	a.fetched, a.asked = session.newest.Load(), position
 	index := a.ShowsPointers
 	a.loader.Run(a, func() func() {
 		frame, err := session.Frame(position)

@@ -123,3 +123,15 @@ func TestTheSurveyStaysSmallAndKeepsASpike(t *testing.T) {
 		t.Errorf("spike kept: %v, in %d samples; %d log lines", found, len(samples), len(log))
 	}
 }
+
+func TestSteppingBackWhileAFrameIsOnItsWayEndsOnTheRightOne(t *testing.T) {
+	h := newHarness(t, "")
+	h.Show(fallingClip(5))
+	h.shows(0)
+	h.Step(1)
+	h.Step(-1)
+	h.until("the frames to arrive", func() bool { return !h.loader.busy })
+	if h.Position() != 0 || h.Frame().Index != 0 {
+		t.Errorf("the timeline is at %d, but frame %d is on show", h.Cursor(), h.Position())
+	}
+}
