@@ -138,7 +138,7 @@ func (f *filter) apply(whole *world.Frame) *world.Frame {
 	frame.Bodies = keep(frame.Bodies, func(b *world.Body) bool { return f.ids[b.ID] })
 	frame.Cloths = keep(frame.Cloths, func(c *world.Cloth) bool { return f.ids[c.ID] })
 	frame.Joints = keep(frame.Joints, func(j *world.Joint) bool { return f.both(j.A, j.B) })
-	frame.Contacts = keep(frame.Contacts, func(c *world.Contact) bool { return f.both(c.A, c.B) })
+	frame.KeepContacts(func(c *world.Contact) bool { return f.both(c.A, c.B) })
 	frame.Pairs = keep(frame.Pairs, func(p *world.Pair) bool { return f.both(p.A, p.B) })
 	frame.Events = keep(frame.Events, func(e *world.Event) bool { return f.ids[e.Body] || e.Body == world.NoBody })
 	frame.Lines = keep(frame.Lines, func(l *world.Line) bool { return f.crosses(l.From, l.To) })

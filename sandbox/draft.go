@@ -71,7 +71,7 @@ func (d *draft) disturb(id world.ID) {
 			d.wakeSides(joint.JointDef)
 		}
 	}
-	d.Contacts = slices.DeleteFunc(slices.Clone(d.Contacts), func(c world.Contact) bool { return c.A == id || c.B == id })
+	d.KeepContacts(func(c *world.Contact) bool { return c.A != id && c.B != id })
 }
 
 func (d *draft) wakeSides(joint *world.JointDef) {

@@ -1,13 +1,36 @@
 package world
 
-// Contact is one point where two bodies touch.
+// Contact is one point where two bodies touch. It holds no pointer, since contacts
+// are most of a frame and the garbage collector can then pass them by.
 type Contact struct {
 	A, B     ID
 	Position Vec3         // in world space
 	Normal   Vec3         // from B to A; zero when unknown
 	Depth    Opt[float64] // positive is overlap
 	Impulse  Opt[float64]
-	Extra    Extra
+}
+
+// KeepContacts replaces the contacts of a frame that is being made with those that are wanted.
+func (f *FrameData) KeepContacts(wanted func(*Contact) bool) {
+	all, extras := f.Contacts, f.ContactExtras
+	f.Contacts, f.ContactExtras = all[:0:0], nil
+	for i := range all {
+		if wanted(&all[i]) {
+			f.SetContactExtra(len(f.Contacts), extras[i])
+			f.Contacts = append(f.Contacts, all[i])
+		}
+	}
+}
+
+// SetContactExtra gives unknown keys, if any, to a contact of a frame that is being made.
+func (f *FrameData) SetContactExtra(position int, extra Extra) {
+	if len(extra) == 0 {
+		return
+	}
+	if f.ContactExtras == nil {
+		f.ContactExtras = map[int]Extra{}
+	}
+	f.ContactExtras[position] = extra
 }
 
 // Pair is two bodies whose bounds overlap in the engine's broad phase.

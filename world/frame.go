@@ -104,6 +104,8 @@ type FrameData struct {
 	Contacts []Contact
 	Pairs    []Pair
 	Casts    []Cast
+	// ContactExtras has the unknown keys of contacts, by position in Contacts.
+	ContactExtras map[int]Extra
 
 	Events   []Event
 	Timers   []Timer

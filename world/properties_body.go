@@ -168,7 +168,7 @@ func (s *sheet) surroundings(id ID) {
 	if f.Contacts != nil {
 		s.category = CategoryContacts
 		touching := f.ContactsOf(id)
-		s.list("contacts", "Contacts", len(touching), func(i int) prop.Node { return s.contactPart(id, &f.Contacts[touching[i]]) }).readOnly()
+		s.list("contacts", "Contacts", len(touching), func(i int) prop.Node { return s.contactPart(id, int(touching[i])) }).readOnly()
 	}
 	if joints := f.JointsOf(id); len(joints) > 0 {
 		s.category = CategoryJoints
@@ -180,7 +180,8 @@ func (s *sheet) surroundings(id ID) {
 	}
 }
 
-func (s *sheet) contactPart(id ID, c *Contact) prop.Node {
+func (s *sheet) contactPart(id ID, position int) prop.Node {
+	c := &s.frame.Contacts[position]
 	other, normal := c.B, c.Normal
 	if c.A != id {
 		other, normal = c.A, Vec3{}.Sub(c.Normal)
@@ -191,7 +192,7 @@ func (s *sheet) contactPart(id ID, c *Contact) prop.Node {
 		s.vector("normal", "Pushes towards", normal).readOnly()
 		s.maybeNumber("depth", "Overlap", c.Depth).unit(s.length("")).readOnly()
 		s.maybeNumber("impulse", "Impulse", c.Impulse).unit("kg·" + s.length("/s")).readOnly()
-		s.extra(c.Extra)
+		s.extra(s.frame.ContactExtras[position])
 	})
 }
 

@@ -111,3 +111,18 @@ func TestACutReproKeepsTheBookmarksInItsRange(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestKeptContactsKeepTheirUnknownKeys(t *testing.T) {
+	whole := NewFrame()
+	whole.Contacts = []Contact{{A: 1}, {A: 2}, {A: 3}}
+	whole.SetContactExtra(0, Extra{{Key: "first"}})
+	whole.SetContactExtra(2, Extra{{Key: "third"}})
+	cut := whole.Copy()
+	cut.KeepContacts(func(c *Contact) bool { return c.A > 1 })
+	if len(cut.Contacts) != 2 || len(cut.ContactExtras) != 1 || cut.ContactExtras[1][0].Key != "third" {
+		t.Errorf("the cut has %v with %v", cut.Contacts, cut.ContactExtras)
+	}
+	if whole.Contacts[0].A != 1 || whole.ContactExtras[0][0].Key != "first" {
+		t.Errorf("the whole frame changed to %v with %v", whole.Contacts, whole.ContactExtras)
+	}
+}

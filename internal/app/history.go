@@ -167,7 +167,7 @@ const lightenedNote = "this world is too big for the history to keep its engine 
 
 func lightened(frame *world.Frame) *world.Frame {
 	light := replay.WithoutRaw(frame)
-	light.Contacts, light.Pairs, light.Notes = nil, nil, append(slices.Clip(frame.Notes), lightenedNote)
+	light.Contacts, light.ContactExtras, light.Pairs, light.Notes = nil, nil, nil, append(slices.Clip(frame.Notes), lightenedNote)
 	return light
 }
 

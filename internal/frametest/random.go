@@ -82,6 +82,7 @@ func (m *Maker) after(last *world.Frame) *world.Frame {
 		b.Position[m.random.IntN(3)], b.Raw = m.number(), m.scribbled(b.Raw)
 	})
 	next.Contacts = changed(m, last.Contacts, next.Contacts, func(c *world.Contact) { c.Position[1] = m.number() })
+	m.addContactExtras(&next.FrameData)
 	next.Pairs = changed(m, last.Pairs, next.Pairs, func(*world.Pair) {})
 	next.Joints = changed(m, last.Joints, next.Joints, func(j *world.Joint) { j.Raw = m.scribbled(j.Raw) })
 	next.Owned = changed(m, last.Owned, next.Owned, func(o *prop.Object) { *o = m.scribbled(*o) })
@@ -155,7 +156,9 @@ func (m *Maker) fill(v reflect.Value) {
 			m.fill(v.Index(i))
 		}
 	case reflect.Map:
-		v.Set(reflect.ValueOf(map[string]int{"bodies": m.random.Int(), "pairs": 0}))
+		if v.Type() == reflect.TypeFor[map[string]int]() { // contacts' extras wait for their contacts
+			v.Set(reflect.ValueOf(map[string]int{"bodies": m.random.Int(), "pairs": 0}))
+		}
 	case reflect.Struct:
 		m.fillStruct(v)
 	default:
@@ -199,6 +202,8 @@ func (m *Maker) object() prop.Object {
 // repair makes a filled value keep the promises that world makes.
 func (m *Maker) repair(value any) {
 	switch v := value.(type) {
+	case *world.FrameData:
+		m.addContactExtras(v)
 	case *world.Settings:
 		v.FilterBits = int(uint(v.FilterBits) % 64)
 	case *world.ExtraKey:
@@ -222,6 +227,15 @@ func (m *Maker) repair(value any) {
 		}
 	case *world.Cloth:
 		m.repairCloth(v)
+	}
+}
+
+func (m *Maker) addContactExtras(f *world.FrameData) {
+	f.ContactExtras = nil
+	for i := range f.Contacts {
+		if !m.omit() {
+			f.SetContactExtra(i, filled[world.Extra](m))
+		}
 	}
 }
 

@@ -197,7 +197,7 @@ func (b *Builder) placeDetails(frame *world.Frame, rest *details) error {
 		if uint(keys.position) >= uint(len(frame.Contacts)) {
 			return errNoOwner
 		}
-		frame.Contacts[keys.position].Extra = keys.extra
+		frame.SetContactExtra(keys.position, keys.extra)
 	}
 	return nil
 }

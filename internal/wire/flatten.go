@@ -180,10 +180,9 @@ func (f *Flattener) flattenRows(frame *world.Frame, rest *details) {
 	size = flags.ContactSize()
 	sections[Contacts] = Resize(sections[Contacts], size*len(frame.Contacts))
 	for i := range frame.Contacts {
-		contact := &frame.Contacts[i]
-		flags.putContact(sections[Contacts][i*size:], contact)
-		if len(contact.Extra) > 0 {
-			rest.contactKeys = append(rest.contactKeys, contactKeys{i, contact.Extra})
+		flags.putContact(sections[Contacts][i*size:], &frame.Contacts[i])
+		if len(frame.ContactExtras) > 0 && len(frame.ContactExtras[i]) > 0 {
+			rest.contactKeys = append(rest.contactKeys, contactKeys{i, frame.ContactExtras[i]})
 		}
 	}
 	sections[Pairs] = Resize(sections[Pairs], PairSize*len(frame.Pairs))

@@ -8,14 +8,13 @@ import (
 )
 
 type (
-	frame   = world.Frame
-	joint   = world.Joint
-	axis    = world.JointAxis
-	contact = world.Contact
-	cast    = world.Cast
-	hit     = world.Hit
-	event   = world.Event
-	camera  = world.Camera
+	frame  = world.Frame
+	joint  = world.Joint
+	axis   = world.JointAxis
+	cast   = world.Cast
+	hit    = world.Hit
+	event  = world.Event
+	camera = world.Camera
 )
 
 var axisKeys = []key[axis]{
@@ -61,6 +60,34 @@ var jointForm = shared(func(j *joint) **world.JointDef { return &j.JointDef }, r
 
 // direction is left out when it is zero, which means unknown.
 var direction = unless(world.Vec3{}, vector)
+
+// contact has its unknown keys with it, which a frame keeps apart.
+type contact struct {
+	world.Contact
+	Extra world.Extra
+}
+
+var contactsForm = form[frame]{
+	read: func(d *decoder, f *frame) {
+		var contacts []contact
+		contactRows.read(d, &contacts)
+		f.Contacts = make([]world.Contact, len(contacts))
+		for i, c := range contacts {
+			f.Contacts[i] = c.Contact
+			f.SetContactExtra(i, c.Extra)
+		}
+	},
+	write: func(e *encoder, f *frame) {
+		contacts := make([]contact, len(f.Contacts))
+		for i, c := range f.Contacts {
+			contacts[i] = contact{c, f.ContactExtras[i]}
+		}
+		contactRows.write(e, &contacts)
+	},
+	omit: func(f *frame) bool { return f.Contacts == nil },
+}
+
+var contactRows = rows(contactForm, maxItems)
 
 var contactForm = record[contact]{
 	keys: []key[contact]{
@@ -180,7 +207,7 @@ var frameRecord = record[frame]{
 		handledApart[frame]("meshes"),
 		field("bodies", always(rows(bodyForm, world.MaxBodies)), func(f *frame) *[]body { return &f.Bodies }),
 		field("joints", rows(jointForm, maxItems), func(f *frame) *[]joint { return &f.Joints }),
-		field("contacts", rows(contactForm, maxItems), func(f *frame) *[]contact { return &f.Contacts }),
+		{name: "contacts", form: contactsForm},
 		field("pairs", list(pairForm, maxItems), func(f *frame) *[]world.Pair { return &f.Pairs }),
 		field("casts", rows(castForm, maxItems), func(f *frame) *[]cast { return &f.Casts }),
 		field("cloths", rows(clothForm, world.MaxBodies), func(f *frame) *[]cloth { return &f.Cloths }),

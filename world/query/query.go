@@ -167,7 +167,7 @@ func Filter(frame *world.Frame, keep []world.Ref) *world.Frame {
 	out.Bodies = only(frame.Bodies, func(b *world.Body) bool { return kept[b.ID] })
 	out.Cloths = only(frame.Cloths, func(c *world.Cloth) bool { return kept[c.ID] })
 	out.Joints = only(frame.Joints, func(j *world.Joint) bool { return among(j.A, j.B) })
-	out.Contacts = only(frame.Contacts, func(c *world.Contact) bool { return among(c.A, c.B) })
+	out.KeepContacts(func(c *world.Contact) bool { return among(c.A, c.B) })
 	out.Pairs = only(frame.Pairs, func(p *world.Pair) bool { return among(p.A, p.B) })
 	out.Events = only(frame.Events, func(e *world.Event) bool { return kept[e.Body] })
 	out.Casts = only(frame.Casts, func(c *world.Cast) bool { return c.Hit != nil && kept[c.Hit.Body] })

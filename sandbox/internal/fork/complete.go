@@ -40,7 +40,7 @@ func Complete(source *world.Frame, notes *Notes) *world.Frame {
 		notes.add("The time step is unknown or unusable, and is taken as 1/60 s", "")
 	}
 	if isBullet(source.Settings) {
-		frame.Contacts = source.Contacts
+		frame.Contacts, frame.ContactExtras = source.Contacts, source.ContactExtras
 	}
 	if len(source.Casts)+len(source.Events) > 0 {
 		notes.add("The game's own code is not carried over: its casts, forces and spawns stop here", "")
