@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
   xvfb xdotool x11-apps xclip
   gdb binutils python3 cmake make
-  clang
+  clang lld g++-mingw-w64-x86-64-posix
   libegl-dev libbullet-extras-dev libbox2d-dev
 )
 

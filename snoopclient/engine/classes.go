@@ -1,12 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"sort"
-	"strings"
-
-	"github.com/ianlancetaylor/demangle"
 
 	"github.com/physbed/physbed/snoopclient/memory"
 )
@@ -46,8 +43,14 @@ func (c *Class) Nearest(known func(name string) bool) string {
 	return ""
 }
 
-// Classes tells classes by their vtables: from the run-time type information of
-// the Itanium C++ ABI, which stripping leaves, or from a table that the game publishes.
+// Limits on what type information may claim.
+const (
+	largestObject = 1 << 24
+	mostAncestors = 256
+)
+
+// Classes tells classes by their vtables: from run-time type information, which
+// stripping leaves, or from a table that the game publishes.
 type Classes struct {
 	from      memory.Reader
 	published map[uint64]*Class
@@ -77,8 +80,8 @@ func (c *Classes) Of(vtable uint64) *Class {
 	if known {
 		return class
 	}
-	if class = c.read(vtable); class == nil {
-		class = c.published[vtable]
+	if class = c.readItanium(vtable); class == nil {
+		class = cmp.Or(c.readMicrosoft(vtable), c.published[vtable])
 	}
 	const mostRemembered = 1 << 18 // scribbled memory offers endless vtables
 	if len(c.byVtable) >= mostRemembered {
@@ -86,76 +89,6 @@ func (c *Classes) Of(vtable uint64) *Class {
 	}
 	c.byVtable[vtable] = class
 	return class
-}
-
-func (c *Classes) read(vtable uint64) *Class {
-	var prefix [16]byte // the offset to the top, then the type information
-	if vtable%8 != 0 || !memory.Fill(c.from, vtable-16, prefix[:]) {
-		return nil
-	}
-	const largestObject = 1 << 24
-	class := &Class{Top: -binary.LittleEndian.Uint64(prefix[:])}
-	if class.Top > largestObject {
-		return nil
-	}
-	type step struct{ info, offset uint64 }
-	const mostAncestors = 256
-	for queue := []step{{binary.LittleEndian.Uint64(prefix[8:]), 0}}; len(queue) > 0 && len(class.Lineage) < mostAncestors; queue = queue[1:] {
-		name, bases, ok := c.typeInfo(queue[0].info)
-		if !ok {
-			break
-		}
-		class.Lineage = append(class.Lineage, Ancestor{name, queue[0].offset})
-		for _, base := range bases {
-			queue = append(queue, step{base.info, queue[0].offset + base.offset})
-		}
-	}
-	if len(class.Lineage) == 0 {
-		return nil
-	}
-	class.Name = class.Lineage[0].Name
-	return class
-}
-
-type baseInfo struct{ info, offset uint64 }
-
-// typeInfo reads a std::type_info. Its own class says how its bases are listed.
-func (c *Classes) typeInfo(info uint64) (name string, bases []baseInfo, ok bool) {
-	if info == 0 || info%8 != 0 {
-		return "", nil, false
-	}
-	switch c.mangledName(c.word(c.word(info) - 8)) {
-	case "N10__cxxabiv117__class_type_infoE":
-	case "N10__cxxabiv120__si_class_type_infoE":
-		bases = []baseInfo{{c.word(info + 16), 0}}
-	case "N10__cxxabiv121__vmi_class_type_infoE":
-		const mostBases, virtual = 64, 1
-		for i := range min(c.word(info+16)>>32, mostBases) {
-			// A virtual base's place is not fixed, so it is left out.
-			if flags := c.word(info + 32 + 16*i); flags&virtual == 0 {
-				bases = append(bases, baseInfo{c.word(info + 24 + 16*i), flags >> 8})
-			}
-		}
-	default:
-		return "", nil, false
-	}
-	// gcc marks a class that is local to one file with a star.
-	const typeName, longest = "typeinfo name for ", 12 // as a power of two
-	name, err := demangle.ToString("_ZTS"+strings.TrimPrefix(c.mangledName(info), "*"), demangle.MaxLength(longest))
-	return strings.TrimPrefix(name, typeName), bases, err == nil
-}
-
-func (c *Classes) word(address uint64) uint64 {
-	word, _ := memory.Word(c.from, address)
-	return word
-}
-
-func (c *Classes) mangledName(info uint64) string {
-	if info == 0 {
-		return ""
-	}
-	name, _ := memory.String(c.from, c.word(info+8), 512)
-	return name
 }
 
 // Instances scans the program's memory for what may be objects of a class or its

@@ -16,7 +16,7 @@ import (
 func Used(mappings []memory.Mapping, fallback memory.Reader) []string {
 	var names []string
 	for _, mapping := range constants(mappings) {
-		names = append(names, usedIn(mapping, fallback)...)
+		names = append(names, usedIn(mapping, fallback).engines...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -29,8 +29,8 @@ func constants(mappings []memory.Mapping) []memory.Mapping {
 		code[m.Path] = code[m.Path] || m.Executable
 	}
 	return slices.DeleteFunc(slices.Clone(mappings), func(m memory.Mapping) bool {
-		// Older linkers put strings and code together, at the start of the file.
-		return m.Path == "" || !code[m.Path] || m.Writable || m.Executable && m.Offset != 0
+		// Older linkers put strings and code together, at the start of the file. MSVC keeps classes' names with the variables.
+		return m.Path == "" || !code[m.Path] || m.Writable && !m.PE || m.Executable && m.Offset != 0
 	})
 }
 
@@ -44,17 +44,23 @@ type filePart struct {
 // searched spares each process in a list the search of libraries that all of them use.
 var searched sync.Map
 
-func usedIn(m memory.Mapping, fallback memory.Reader) []string {
+// signs are what a module's strings tell.
+type signs struct {
+	engines []string
+	mingw   bool
+}
+
+func usedIn(m memory.Mapping, fallback memory.Reader) signs {
 	stat, err := os.Stat(m.File)
 	if err != nil || !stat.Mode().IsRegular() {
 		if fallback == nil {
-			return nil
+			return signs{}
 		}
-		return search(readerAt{fallback}, m.Start, m.End-m.Start)
+		return search(readerAt{fallback}, m.Start, m.End-m.Start, m.PE)
 	}
 	part := filePart{m.Path, stat.Size(), stat.ModTime(), m.Offset, m.End - m.Start}
-	if names, ok := searched.Load(part); ok {
-		return names.([]string)
+	if found, ok := searched.Load(part); ok {
+		return found.(signs)
 	}
 	file, err := os.Open(m.File)
 	if err != nil {
@@ -62,29 +68,30 @@ func usedIn(m memory.Mapping, fallback memory.Reader) []string {
 		return usedIn(m, fallback)
 	}
 	defer file.Close()
-	names := search(file, part.offset, part.length)
-	searched.Store(part, names)
-	return names
+	found := search(file, part.offset, part.length, m.PE)
+	searched.Store(part, found)
+	return found
 }
 
-func search(in io.ReaderAt, start, length uint64) []string {
+func search(in io.ReaderAt, start, length uint64, pe bool) (found signs) {
 	const piece, overlap = 256 << 10, 256
-	var names []string
 	buffer := make([]byte, min(piece+overlap, length))
 	for at := uint64(0); at < length; at += piece {
 		n, _ := in.ReadAt(buffer[:min(uint64(len(buffer)), length-at)], int64(start+at))
 		if n == 0 {
 			break
 		}
+		// The closing zero tells a C string from our own copy of the marker, in another physbed.
+		holds := func(text string) bool { return bytes.Contains(buffer[:n], append([]byte(text), 0)) }
+		marks := func(marker string) bool { return holds(marker) || pe && holds(marker+"@@") }
 		for _, adapter := range adapters {
-			// The closing zero tells a C string from our own copy of the marker, in another physbed.
-			found := func(marker string) bool { return bytes.Contains(buffer[:n], append([]byte(marker), 0)) }
-			if !slices.Contains(names, adapter.Name()) && slices.ContainsFunc(adapter.Markers(), found) {
-				names = append(names, adapter.Name())
+			if !slices.Contains(found.engines, adapter.Name()) && slices.ContainsFunc(adapter.Markers(), marks) {
+				found.engines = append(found.engines, adapter.Name())
 			}
 		}
+		found.mingw = found.mingw || pe && holds(mingwMarker)
 	}
-	return names
+	return found
 }
 
 type readerAt struct{ memory.Reader }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -30,8 +29,7 @@ func ReadSchema(path string, roots []string) (*schema.Schema, error) {
 	}
 	defer file.Close()
 	var types *schema.Schema
-	magic := make([]byte, 4)
-	if _, _ = file.ReadAt(magic, 0); string(magic) == "\x7fELF" || bytes.HasPrefix(magic, []byte("MZ")) {
+	if schema.IsBinary(path) {
 		types, err = DebugSchema([]string{path}, roots)
 	} else {
 		types, err = decodeSchema(file)
@@ -64,7 +62,7 @@ func DebugSchema(paths, roots []string) (*schema.Schema, error) {
 func (t *Target) FilesWith(engine string) (paths []string, size int64) {
 	for _, mapping := range constants(t.Mappings) {
 		stat, err := os.Stat(mapping.File)
-		if err == nil && !slices.Contains(paths, mapping.File) && slices.Contains(usedIn(mapping, nil), engine) {
+		if err == nil && !slices.Contains(paths, mapping.File) && slices.Contains(usedIn(mapping, nil).engines, engine) {
 			paths, size = append(paths, mapping.File), size+stat.Size()
 		}
 	}

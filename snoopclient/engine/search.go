@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -43,11 +44,14 @@ func (s Search) Find(ctx context.Context, target *Target) (worlds []World, probl
 			return worlds, err
 		}
 		if problem = nil; misfit != nil {
-			problem = fmt.Errorf("its %[1]s doesn't fit %[2]s (%[3]w); compile physbed's assets/layouts/headers/%[1]s.cpp "+
-				"with the game's own headers and flags, as that file says, and pass the result as --schema", s.Engine, types.name, misfit)
+			problem = fmt.Errorf("its %s doesn't fit %s (%w); %s", s.Engine, types.name, misfit, s.remedy())
 		}
 	}
 	return nil, problem
+}
+
+func (s Search) remedy() string {
+	return "compile physbed's assets/layouts/headers/" + s.Engine + ".cpp with the game's own headers and flags, as that file says, and pass the result as --schema"
 }
 
 func (s Search) findIn(ctx context.Context, target *Target, types *schema.Schema) (worlds []World, misfit, err error) {
@@ -120,7 +124,11 @@ func (s Search) layouts(t *Target) iter.Seq2[namedSchema, error] {
 				return
 			}
 		}
-		types, err := BuiltIn(s.BuiltIn)
-		yield(namedSchema{types, "the built-in layout " + s.BuiltIn}, err)
+		abi := t.ABI(s.Engine)
+		types, err := BuiltIn(abi.Layout(s.BuiltIn))
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("its %s was built with %s, for which physbed has no layout; %s", s.Engine, abi, s.remedy())
+		}
+		yield(namedSchema{types, "the built-in layout " + abi.Layout(s.BuiltIn)}, err)
 	}
 }

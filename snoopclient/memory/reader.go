@@ -37,6 +37,7 @@ type Mapping struct {
 	Writable   bool
 	Executable bool
 	Shared     bool
+	PE         bool // it is part of a Windows program or library
 	// Path is the mapped file as the program knows it, and File is where we can
 	// open it. Both are empty for the heap, and File for a file that is gone.
 	Path, File string

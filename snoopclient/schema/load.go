@@ -1,10 +1,10 @@
 package schema
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/physbed/physbed/internal/textfile"
 )
@@ -22,15 +22,17 @@ func Load(path string) (*Schema, error) {
 	return s, nil
 }
 
-// IsBinary reports whether a file starts as a program, a library or an ELF object does.
+// IsBinary reports whether a file starts as a program, a library or an object file does.
 func IsBinary(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4))
-	return bytes.HasPrefix(head, []byte("\x7fELF")) || bytes.HasPrefix(head, []byte("MZ"))
+	head := make([]byte, 4)
+	_, _ = file.ReadAt(head, 0) // which takes nothing from a pipe; a short file matches none
+	const elf, pe, coffAMD64, coffARM64 = "\x7fELF", "MZ", "\x64\x86", "\x64\xaa"
+	return slices.ContainsFunc([]string{elf, pe, coffAMD64, coffARM64}, func(magic string) bool { return strings.HasPrefix(string(head), magic) })
 }
 
 // LoadSideFile reads annotations from a file; see [ParseSideFile].

@@ -1,5 +1,7 @@
 // The classes that the Jolt adapter reads. For another build's layout, add its -I, -D and -m flags to
 //   g++ -std=c++17 -c -g -fno-eliminate-unused-debug-types -femit-class-debug-always -fno-access-control jolt.cpp
+// or, for a game built with MSVC, to
+//   clang++ -std=c++17 --target=x86_64-pc-windows-msvc -c -gdwarf-4 -fno-eliminate-unused-debug-types -fstandalone-debug -fno-access-control jolt.cpp
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Physics/Collision/GroupFilterTable.h>

@@ -53,7 +53,7 @@ func (adapter) Find(ctx context.Context, target *engine.Target) ([]engine.World,
 func OwnWorld(address uint64) (engine.World, error) {
 	target := &engine.Target{Classes: engine.NewClasses(memory.Own{})}
 	var problems []error
-	for _, builtIn := range builtIns {
+	for _, builtIn := range builtIns[ownABI] {
 		source, err := builtIn()
 		if err == nil {
 			var r *reader

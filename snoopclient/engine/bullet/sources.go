@@ -1,6 +1,7 @@
 package bullet
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 	"sync"
@@ -26,26 +27,34 @@ type layoutSource struct {
 	lookup func(name string) *prop.Type
 }
 
-var builtIns = []func() (layoutSource, error){builtIn("float"), builtIn("double")}
+// builtIns has single and then double precision for each ABI.
+var builtIns = map[engine.ABI][]func() (layoutSource, error){}
 
-func builtIn(precision string) func() (layoutSource, error) {
+func init() {
+	for _, abi := range engine.ABIs {
+		builtIns[abi] = append(builtIns[abi], builtIn("float", abi), builtIn("double", abi))
+	}
+}
+
+func builtIn(precision string, abi engine.ABI) func() (layoutSource, error) {
 	return sync.OnceValues(func() (layoutSource, error) {
-		types, err := engine.BuiltIn("bullet-" + builtInVersion + "-" + precision)
+		types, err := engine.BuiltIn(abi.Layout("bullet-" + builtInVersion + "-" + precision))
 		if err != nil {
 			return layoutSource{}, err
 		}
-		return sourceOf("the built-in layout of Bullet "+builtInVersion+" ("+precision+")", types), nil
+		return sourceOf(fmt.Sprintf("the built-in layout of Bullet %s (%s) for %s", builtInVersion, precision, abi), types), nil
 	})
 }
 
 // layoutSources yields the guesses, best first.
 func layoutSources(target *engine.Target) iter.Seq2[layoutSource, error] {
 	return func(yield func(layoutSource, error) bool) {
+		abi := target.ABI(engineName)
 		if target.Schema != "" {
 			if types, err := engine.ReadSchema(target.Schema, roots); err != nil {
 				yield(layoutSource{}, err)
 			} else {
-				yield(completed(sourceOf("the layout in "+target.Schema, types)), nil)
+				yield(completed(sourceOf("the layout in "+target.Schema, types), abi), nil)
 			}
 			return
 		}
@@ -57,13 +66,13 @@ func layoutSources(target *engine.Target) iter.Seq2[layoutSource, error] {
 				return true
 			}
 			source := sourceOf("its debug info", types)
-			return source.lookup("btRigidBody") == nil || source.lookup("btCollisionWorld") == nil || yield(completed(source), nil)
+			return source.lookup("btRigidBody") == nil || source.lookup("btCollisionWorld") == nil || yield(completed(source, abi), nil)
 		}
 		const slowToIndex = 200 << 20
 		if size < slowToIndex && !fromDebugInfo() {
 			return
 		}
-		for _, builtIn := range builtIns {
+		for _, builtIn := range builtIns[abi] {
 			if !yield(builtIn()) {
 				return
 			}
@@ -105,8 +114,8 @@ func hasAllBases(t *prop.Type) bool {
 }
 
 // completed takes the classes that a source lacks from a built-in layout whose main classes agree with it.
-func completed(source layoutSource) layoutSource {
-	for _, builtIn := range builtIns {
+func completed(source layoutSource, abi engine.ABI) layoutSource {
+	for _, builtIn := range builtIns[abi] {
 		other, err := builtIn()
 		agree := func(name string) bool {
 			t := source.lookup(name)

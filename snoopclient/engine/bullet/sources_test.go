@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/enginetest"
 )
 
@@ -13,6 +14,8 @@ func TestLayoutsAreCurrent(t *testing.T) {
 		t.Skipf("the built-in layouts are of Bullet %s, and %s is installed", builtInVersion, installed)
 	}
 	for precision, library := range map[string]string{"float": "bullet", "double": "bullet-float64"} {
-		enginetest.CheckLayout(t, "bullet-"+builtInVersion+"-"+precision, enginetest.Headers(t, "bullet", []string{library}), roots)
+		for _, abi := range engine.ABIs {
+			enginetest.CheckLayout(t, abi.Layout("bullet-"+builtInVersion+"-"+precision), enginetest.HeadersFor(t, abi, "bullet", library), roots)
+		}
 	}
 }

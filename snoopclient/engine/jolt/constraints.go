@@ -25,7 +25,10 @@ func (r *reader) subTypeOf(vtable uint64) string {
 	if known {
 		return name
 	}
-	const afterDestructorsAndGetType = 3 * 8
+	afterDestructorsAndGetType := uint64(3 * 8)
+	if r.target.ABI(engineName) == engine.MSVC { // which has one slot for the destructor, not two
+		afterDestructorsAndGetType -= 8
+	}
 	function, _ := memory.Word(r.target.Space, vtable+afterDestructorsAndGetType)
 	var code [32]byte
 	if memory.Fill(r.target.Space, function, code[:]) {
@@ -43,6 +46,9 @@ func constantReturned(code []byte) (int, bool) {
 		code = bytes.TrimPrefix(code, []byte(prologue))
 	}
 	const loadEAX, clearEAX = "\xb8", "\x31\xc0"
+	if bytes.HasPrefix(code, []byte("\x33\xc0\xc3")) { // MSVC's spelling of clearEAX
+		return 0, true
+	}
 	var value int
 	if rest, ok := bytes.CutPrefix(code, []byte(loadEAX)); ok {
 		value, code = int(binary.LittleEndian.Uint32(rest)), rest[4:]

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/schema"
 )
 
@@ -21,6 +23,27 @@ func Headers(t testing.TB, name string, packages []string, flags ...string) stri
 		Flags:    append([]string{"-c", "-g", "-fno-eliminate-unused-debug-types", "-femit-class-debug-always"}, flags...),
 		Packages: packages,
 	})
+}
+
+// HeadersFor is [Headers] for any ABI. library, which may be empty, is for pkg-config.
+func HeadersFor(t testing.TB, abi engine.ABI, name, library string) string {
+	t.Helper()
+	if abi == engine.SystemV {
+		return Headers(t, name, strings.Fields(library))
+	}
+	build := testkit.Build{
+		Name:     name + ".obj",
+		Compiler: testkit.MinGW,
+		Sources:  []string{filepath.Join(testkit.Root(t), "assets", "layouts", "headers", name+".cpp")},
+		Flags:    []string{"-femit-class-debug-always"},
+		Packages: strings.Fields(library),
+	}
+	if abi == engine.MSVC {
+		build.Compiler, build.Flags = "clang++", append(testkit.MSVCFlags(t), "-fstandalone-debug")
+	}
+	// The engine's headers are the same for every system, and lie among this one's.
+	build.Flags = append(build.Flags, "-c", "-gdwarf-4", "-fno-eliminate-unused-debug-types", "-idirafter", "/usr/include")
+	return testkit.Compile(t, build)
 }
 
 // CheckLayout requires assets/layouts/NAME.json to hold those roots as an

@@ -1,0 +1,7 @@
+package bullet
+
+import "github.com/physbed/physbed/snoopclient/engine"
+
+// ownABI is the one whose layout is that of the Bullet that cgo links: on macOS,
+// as under MinGW, Bullet aligns its classes to 16 bytes.
+const ownABI = engine.MinGW
