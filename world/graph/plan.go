@@ -46,6 +46,10 @@ type step struct {
 	tagBits uint64
 	length  *prop.Field
 	guards  []Guard
+
+	plain               bool
+	addressAt           int
+	addressTag, sizeKey uint64
 }
 
 // Planner makes plans and keeps them. The zero Planner is ready, for one goroutine.
@@ -127,6 +131,7 @@ func (p *Planner) add(plan *Plan, m Member) {
 		s.kind, s.target = kindOf(m), p.later(t.Elem)
 	}
 	if s.kind != inline || !s.target.Empty() {
+		s.findPlain()
 		plan.steps = append(plan.steps, s)
 	}
 }
@@ -165,7 +170,8 @@ func (v *Visitor) values(p *Plan, data []byte, at int) {
 			switch {
 			case s.guards != nil && !inUse(s.guards, data):
 			case s.kind == inline:
-				v.within(s, data, at)
+				start, end := s.within(data)
+				v.values(s.target, data[start:end], at+start)
 			default:
 				v.read(s, data, at)
 				v.Visit(&v.edge)
@@ -174,13 +180,14 @@ func (v *Visitor) values(p *Plan, data []byte, at int) {
 	}
 }
 
-func (v *Visitor) within(s *step, data []byte, at int) {
+// within says where the items of an inline step lie.
+func (s *step) within(data []byte) (start, end int) {
 	start, size := s.offset, s.holder.Size
 	if c := s.holder.Container; c != nil {
 		extent, _ := s.holder.Extent(data[start:]) // with no sense in its length, it has no items
 		start, size = start+c.Data.Offset, extent.Count*s.holder.Elem.Size
 	}
-	v.values(s.target, data[start:start+size], at+start)
+	return start, start + size
 }
 
 func (v *Visitor) read(s *step, data []byte, at int) {

@@ -2,7 +2,6 @@ package custom
 
 import (
 	"bytes"
-	"math/bits"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -39,10 +38,18 @@ type capture struct {
 
 	planner graph.Planner
 	visitor graph.Visitor
-	seen    seenSet
+	seen    graph.Seen
 	owned   []prop.Object
-	plans   []*graph.Plan // of each owned object
+	count   int // of the last frame's owned objects
+	waiting []unwalked
+	holder  unwalked // that is being walked
 	bytes   int
+}
+
+// unwalked is an object whose edges have yet to be followed.
+type unwalked struct {
+	plan *graph.Plan
+	memory.Range
 }
 
 // object reads the whole of what an address points at. If it can't, the result has no Data, and its type says why.
@@ -66,8 +73,8 @@ func (c *capture) object(address uint64, pointedAs *prop.Type) prop.Object {
 // fill gives a frame all that its root, bodies and joints reach.
 func (c *capture) fill(frame *world.Frame) {
 	c.visitor.Visit = c.follow
-	c.seen.reset(len(c.plans) + len(frame.Bodies) + len(frame.Joints))
-	c.owned, c.plans, c.bytes = make([]prop.Object, 0, len(c.plans)+len(c.plans)/16), c.plans[:0], 0
+	c.seen.Reset()
+	c.owned, c.bytes = make([]prop.Object, 0, c.count+c.count/32), 0
 	each := func(visit func(*prop.Object)) {
 		visit(&frame.Raw)
 		for i := range frame.Bodies {
@@ -79,23 +86,28 @@ func (c *capture) fill(frame *world.Frame) {
 	}
 	each(func(o *prop.Object) {
 		if o.Type.HasVtable {
-			c.seen.add(o.Address, byVtable)
+			c.seen.Add(o.Address, graph.ByVtable)
 		} else {
-			c.seen.add(o.Address, len(o.Data))
+			c.seen.Add(o.Address, len(o.Data))
 		}
 	})
 	var plan *graph.Plan
-	walked := 0
 	each(func(o *prop.Object) {
 		if plan == nil || plan.Type != o.Type {
 			plan = c.planner.Plan(o.Type)
 		}
-		c.visitor.Walk(plan, o.Data)
-		for ; walked < len(c.owned); walked++ {
-			c.visitor.Walk(c.plans[walked], c.owned[walked].Data)
+		c.holder.plan, c.holder.Address, c.holder.Data = plan, o.Address, o.Data
+		for {
+			c.visitor.WalkNew(c.holder.plan, c.holder.Data, &c.seen)
+			last := len(c.waiting) - 1
+			if last < 0 {
+				break
+			}
+			c.holder, c.waiting = c.waiting[last], c.waiting[:last]
 		}
 	})
-	frame.Owned, c.owned = c.owned, nil
+	clear(c.waiting[:cap(c.waiting)]) // or it would keep this frame's bytes alive
+	frame.Owned, c.count, c.owned = c.owned, len(c.owned), nil
 }
 
 func (c *capture) follow(e *graph.Edge) {
@@ -107,13 +119,10 @@ func (c *capture) follow(e *graph.Edge) {
 	case len(c.owned) >= mostObjects || c.bytes >= mostBytes:
 		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
 	case e.Kind == graph.One && !t.HasVtable:
-		c.take(e, e.Address, t.Size, dangling)
+		c.add(e, e.Address, c.from.Keep(e.Address, t.Size), t, dangling)
 	case e.Kind == graph.One:
-		if !c.seen.add(e.Address, byVtable) {
-			return
-		}
-		if o := c.object(e.Address, t); o.Address == e.Address || c.seen.add(o.Address, byVtable) {
-			c.add(e, o)
+		if o := c.object(e.Address, t); o.Address == e.Address || c.seen.Add(o.Address, graph.ByVtable) {
+			c.add(e, o.Address, o.Data, o.Type, o.Type)
 		}
 	case e.Kind == graph.Many:
 		c.take(e, e.Address, e.Count*t.Size, danglingRun)
@@ -132,27 +141,32 @@ func (c *capture) follow(e *graph.Edge) {
 }
 
 func (c *capture) take(e *graph.Edge, address uint64, size int, fault *prop.Type) {
-	if !c.seen.add(address, size) {
+	var data []byte
+	switch offset, within := address-c.holder.Address, c.holder.Data; {
+	case offset < uint64(len(within)) && size <= len(within)-int(offset) && e.Target.Empty():
+		data = within[offset:][:size:size] // as a short string is
+	case !c.seen.Add(address, size):
 		return
+	case size <= mostBytes:
+		data = c.from.Keep(address, size)
 	}
-	o := prop.Object{Type: fault, Address: address}
-	if size <= mostBytes {
-		if o.Data = c.from.Keep(address, size); o.Data != nil {
-			o.Type = e.Target.Type
-		}
-	}
-	c.add(e, o)
+	c.add(e, address, data, e.Target.Type, fault)
 }
 
-func (c *capture) add(e *graph.Edge, o prop.Object) {
+// add takes an object of a type, or a fault in its place if there is no data.
+func (c *capture) add(e *graph.Edge, address uint64, data []byte, t, fault *prop.Type) {
 	plan := e.Target
-	if o.Type != plan.Type {
-		plan = c.planner.Plan(o.Type)
+	if data == nil {
+		c.notes.Add("a %s at %#x is unreadable: %s", plan.Type.Name, address, fault.Fault)
+		t = fault
 	}
-	if o.Data == nil {
-		c.notes.Add("a %s at %#x is unreadable: %s", e.Target.Type.Name, o.Address, o.Type.Fault)
+	if t != plan.Type {
+		plan = c.planner.Plan(t)
 	}
-	c.owned, c.plans, c.bytes = append(c.owned, o), append(c.plans, plan), c.bytes+len(o.Data)
+	c.owned, c.bytes = append(c.owned, prop.Object{Type: t, Address: address, Data: data}), c.bytes+len(data)
+	if !plan.Empty() {
+		c.waiting = append(c.waiting, unwalked{plan, memory.Range{Address: address, Data: data}})
+	}
 }
 
 // textSize counts the zero too.
@@ -168,52 +182,4 @@ func (c *capture) textSize(address uint64) int {
 		size += len(part)
 	}
 	return size
-}
-
-// seenSet is a hash set of ranges. Objects that lie close together take slots
-// close together, so that a walk in order of address stays in the cache.
-type seenSet struct {
-	slots []seenRange
-	count int
-}
-
-// byVtable stands for the size of an object that has one, so that a second pointer to it costs no read.
-const byVtable = -1
-
-type seenRange struct {
-	address uint64
-	size    int
-}
-
-func (s *seenSet) reset(expected int) {
-	size := 1 << bits.Len(uint(2*expected+256))
-	if size != len(s.slots) {
-		s.slots = make([]seenRange, size)
-	}
-	clear(s.slots)
-	s.count = 0
-}
-
-// add reports whether the range is new.
-func (s *seenSet) add(address uint64, size int) bool {
-	if s.count*4 > len(s.slots)*3 {
-		old := s.slots
-		s.reset(len(old))
-		for _, r := range old {
-			if r.address != 0 {
-				s.add(r.address, r.size)
-			}
-		}
-	}
-	mask, wanted := uint64(len(s.slots)-1), seenRange{address, size}
-	for i := (address>>12)*0x9E3779B97F4A7C15>>32 + address>>6&63; ; i++ {
-		switch slot := &s.slots[i&mask]; *slot {
-		case wanted:
-			return false
-		case seenRange{}:
-			*slot = wanted
-			s.count++
-			return true
-		}
-	}
 }

@@ -25,17 +25,19 @@ type binder struct {
 	thread  *starlark.Thread
 	loops   []*loop   // that are open, outermost first
 	body    *bodyKind // the last one described, which takes shapes
-	err     error     // from where Starlark lets none be returned
+	routes  map[route]*anchor
+	err     error // from where Starlark lets none be returned
 }
 
 // Bind runs an adapter's adapt function on a root type. An empty source
 // describes nothing.
 func Bind(name string, source []byte, types *schema.Schema, root *prop.Type, classes Classes) (*Program, error) {
 	p := &Program{reader: reader{classes: classes}, meshes: map[meshKey]*meshEntry{}}
+	p.root = p.item(root.Size)
 	if len(source) == 0 {
 		return p, nil
 	}
-	b := &binder{schema: types, program: p, thread: &starlark.Thread{Name: name}}
+	b := &binder{schema: types, program: p, thread: &starlark.Thread{Name: name}, routes: map[route]*anchor{}}
 	b.thread.SetMaxExecutionSteps(mostSteps)
 	options := &syntax.FileOptions{TopLevelControl: true, GlobalReassign: true, Set: true}
 	globals, err := starlark.ExecFileOptions(options, b.thread, name, source, b.builtins())
@@ -43,7 +45,7 @@ func Bind(name string, source []byte, types *schema.Schema, root *prop.Type, cla
 		err = fmt.Errorf("%s defines no function adapt(root)", name)
 	}
 	if err == nil {
-		start := b.at(place{base: func() uint64 { return p.root }, field: prop.Field{Type: root}}, root.Name, nil)
+		start := b.at(place{base: p.root, field: prop.Field{Type: root}}, root.Name, nil)
 		_, err = starlark.Call(b.thread, globals["adapt"], starlark.Tuple{start}, nil)
 	}
 	if b.err != nil {
@@ -93,8 +95,8 @@ func (b *binder) builtins() starlark.StringDict {
 
 // loop is one `for` over something in the game.
 type loop struct {
-	item uint64 // the address of the present one
-	each func(l *loop, visit func())
+	item *anchor // nil if it has none
+	each func(visit func())
 }
 
 // block is what an adapter said within one loop, in order.
@@ -117,9 +119,16 @@ func (k *block) add(loops []*loop, step func()) {
 		return
 	}
 	if l := loops[0]; k.last != l {
-		k.last, k.inner = l, &block{}
-		run := k.inner.run
-		k.steps = append(k.steps, func() { l.each(l, run) })
+		inner := &block{}
+		run := inner.run
+		k.last, k.inner = l, inner
+		k.steps = append(k.steps, func() {
+			if len(inner.steps) == 1 {
+				l.each(inner.steps[0])
+			} else {
+				l.each(run)
+			}
+		})
 	}
 	k.inner.add(loops[1:], step)
 }

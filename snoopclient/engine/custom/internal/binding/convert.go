@@ -2,6 +2,7 @@ package binding
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -36,21 +37,29 @@ func isInteger(t *prop.Type) bool {
 	return slices.Contains([]prop.Kind{prop.Int, prop.Uint, prop.Char, prop.Bool, prop.Enum}, t.Kind)
 }
 
-func (b *binder) integerAt(p place) integerFunc {
-	r, field := &b.program.reader, prop.Field{Type: p.field.Type, BitOffset: p.field.BitOffset, BitSize: p.field.BitSize}
-	size := field.End()
-	if field.BitSize == 0 && field.Type.Kind == prop.Bool {
-		return func() (int64, bool) {
-			data := r.read(p.address(), size)
-			return int64(prop.Slot{Size: 1}.Read(data)), data != nil
-		}
+func (p *place) integer() integerFunc {
+	field := prop.Field{Type: p.field.Type, BitOffset: p.field.BitOffset, BitSize: p.field.BitSize}
+	base, offset, size := p.base, p.field.Offset, field.End()
+	ones, ok := field.Read(bytes.Repeat([]byte{0xff}, wordSize))
+	if !ok || size == 0 {
+		return func() (int64, bool) { return 0, false }
 	}
-	return func() (int64, bool) { return field.Read(r.read(p.address(), size)) }
+	unused, signed := uint(64-cmp.Or(field.BitSize, 8*size)), ones < 0
+	shift := uint(field.BitOffset)
+	bits := uint64(allBits) >> unused << shift
+	return func() (int64, bool) {
+		data := base.bytes(offset, size, bits)
+		top := unsigned(data) >> shift << unused
+		if signed {
+			return int64(top) >> unused, data != nil
+		}
+		return int64(top >> unused), data != nil
+	}
 }
 
 func (b *binder) integer(v starlark.Value) (integerFunc, error) {
 	if p, _ := b.placeOf(v); isInteger(p.field.Type) {
-		return b.integerAt(p), nil
+		return p.integer(), nil
 	}
 	switch v := v.(type) {
 	case starlark.Bool:
@@ -72,7 +81,7 @@ func (b *binder) integer(v starlark.Value) (integerFunc, error) {
 // truth is an integer that is not zero, or a pointer or an optional that holds something.
 func (b *binder) truth(v starlark.Value) (func() bool, error) {
 	if field, ok := v.(*value); ok && field.place != nil && field.place.isIndirect() {
-		target := b.follow(*field.place)
+		target := field.place.follow()
 		return func() bool { return target() != 0 }, nil
 	}
 	get, err := b.integer(v)
@@ -90,9 +99,9 @@ func isFloat(t *prop.Type) bool { return t.Kind == prop.Float && (t.Size == 4 ||
 
 func (b *binder) number(v starlark.Value) (numberFunc, error) {
 	if p, _ := b.placeOf(v); isFloat(p.field.Type) {
-		r, size := &b.program.reader, p.field.Type.Size
+		size := p.field.Type.Size
 		return func() (float64, bool) {
-			if data := r.read(p.address(), size); data != nil {
+			if data := p.bytes(size); data != nil {
 				return readFloat(data, size), true
 			}
 			return 0, false
@@ -188,22 +197,12 @@ func (l *lanes) read(data []byte, out *[4]float64) {
 
 func (b *binder) vector(v starlark.Value) (vectorFunc, int, error) {
 	if p, ok := b.placeOf(v); ok {
-		r, found := &b.program.reader, lanesOf(p.field.Type)
+		found := lanesOf(p.field.Type)
 		if len(found.offsets) < 2 {
 			return nil, 0, b.isNot(v, "a vector")
 		}
-		if isFloat(found.scalar) && found.scalar.Size == 4 && slices.Equal(found.offsets, []int{0, 4, 8}) {
-			return func(out *[4]float64) bool { // most vectors are these
-				data := r.read(p.address(), 12)
-				if len(data) < 12 {
-					return false
-				}
-				out[0], out[1], out[2] = readFloat(data, 4), readFloat(data[4:], 4), readFloat(data[8:], 4)
-				return true
-			}, 3, nil
-		}
 		return func(out *[4]float64) bool {
-			data := r.read(p.address(), found.extent)
+			data := p.bytes(found.extent)
 			if data != nil {
 				found.read(data, out)
 			}
@@ -279,11 +278,11 @@ func (b *binder) text(v starlark.Value) (textFunc, error) {
 }
 
 func (b *binder) terminatedText(p place) textFunc {
-	r, start := &b.program.reader, b.follow(p)
+	r, start := &b.program.reader, p.follow()
 	return func() (string, bool) {
 		var text []byte
 		for at := start(); len(text) < longestText; at++ {
-			c := r.word(at, 1)
+			c := unsigned(r.read(at, 1))
 			if c == 0 {
 				break
 			}

@@ -30,22 +30,22 @@ var worldSettings = settings[world.Settings]{
 	"metersPerUnit":    number(func(s *world.Settings, v float64) { s.MetersPerUnit = max(v, 1e-9) }),
 	"dimensions":       integer(func(s *world.Settings, v int64) { s.Dimensions = int(min(max(v, 2), 3)) }),
 	"filterBits":       integer(func(s *world.Settings, v int64) { s.FilterBits = int(min(max(v, 1), 64)) }),
-	"gravity":          vector(func(s *world.Settings, v vec) { s.Gravity = world.Some(v) }),
+	"gravity":          vector(func(s *world.Settings) *vec { return given(&s.Gravity) }),
 	"maxLinearSpeed":   maybe(func(s *world.Settings) *opt { return &s.MaxLinearSpeed }),
 	"bounceThreshold":  maybe(func(s *world.Settings) *opt { return &s.BounceThreshold }),
 	"solverIterations": integer(func(s *world.Settings, v int64) { s.SolverIterations = world.Some(int(v)) }),
 	"subSteps":         integer(func(s *world.Settings, v int64) { s.SubSteps = world.Some(int(v)) }),
-	"groupNames": func(b *binder, v starlark.Value) (func(*world.Settings), error) {
+	"groupNames": func(b *binder, v starlark.Value) (setter[world.Settings], error) {
 		list, ok := v.(*starlark.List)
 		if !ok {
-			return nil, b.isNot(v, "a list of names")
+			return setter[world.Settings]{}, b.isNot(v, "a list of names")
 		}
 		var names []string
 		for item := range list.Elements() {
 			name, _ := starlark.AsString(item)
 			names = append(names, name)
 		}
-		return func(s *world.Settings) { s.GroupNames = names }, nil
+		return setter[world.Settings]{set: func(s *world.Settings) { s.GroupNames = names }}, nil
 	},
 }
 
@@ -55,10 +55,10 @@ var frameSettings = settings[world.Frame]{
 }
 
 var bodySettings = settings[body]{
-	"position":        vector(func(b *body, v vec) { b.Position = v }),
-	"rotation":        rotation(func(b *body, q world.Quat) { b.Rotation = q }),
-	"linearVelocity":  vector(func(b *body, v vec) { b.LinearVelocity = v }),
-	"angularVelocity": aboutZ(func(b *body, v vec) { b.AngularVelocity = v }),
+	"position":        vector(func(b *body) *vec { return &b.Position }),
+	"rotation":        rotation(func(b *body) *world.Quat { return &b.Rotation }),
+	"linearVelocity":  vector(func(b *body) *vec { return &b.LinearVelocity }),
+	"angularVelocity": aboutZ(func(b *body) *vec { return &b.AngularVelocity }),
 	"asleep":          flag(func(b *body, v bool) { b.Asleep = v }),
 	"island":          integer(func(b *body, v int64) { b.Island = world.Some(int32(v)) }),
 }
@@ -72,28 +72,33 @@ var bodyDefSettings = settings[bodyDef]{
 	"ccd":            flag(func(d *bodyDef, v bool) { d.CCD = v }),
 	"neverSleep":     flag(func(d *bodyDef, v bool) { d.NeverSleep = v }),
 	"mass":           maybe(func(d *bodyDef) *opt { return &d.Mass }),
-	"inertia":        aboutZ(func(d *bodyDef, v vec) { d.Inertia = world.Some(v) }),
-	"centerOfMass":   vector(func(d *bodyDef, v vec) { d.CenterOfMass = world.Some(v) }),
+	"inertia":        aboutZ(func(d *bodyDef) *vec { return given(&d.Inertia) }),
+	"centerOfMass":   vector(func(d *bodyDef) *vec { return given(&d.CenterOfMass) }),
 	"linearDamping":  maybe(func(d *bodyDef) *opt { return &d.LinearDamping }),
 	"angularDamping": maybe(func(d *bodyDef) *opt { return &d.AngularDamping }),
 }
 
 var shapeSettings = settings[shape]{
-	"position":    vector(func(s *shape, v vec) { s.Position = v }),
-	"rotation":    rotation(func(s *shape, q world.Quat) { s.Rotation = q }),
-	"scale":       vector(func(s *shape, v vec) { s.Scale = v }),
-	"halfExtents": vector(func(s *shape, v vec) { s.HalfExtents = v }),
+	"position":    vector(func(s *shape) *vec { return &s.Position }),
+	"rotation":    rotation(func(s *shape) *world.Quat { return &s.Rotation }),
+	"scale":       vector(func(s *shape) *vec { return &s.Scale }),
+	"halfExtents": vector(func(s *shape) *vec { return &s.HalfExtents }),
 	"radius":      number(func(s *shape, v float64) { s.Radius = v }),
 	"halfHeight":  number(func(s *shape, v float64) { s.HalfHeight = v }),
-	"normal":      vector(func(s *shape, v vec) { s.Normal = v }),
+	"normal":      vector(func(s *shape) *vec { return &s.Normal }),
 	"offset":      number(func(s *shape, v float64) { s.Offset = v }),
 	"margin":      maybe(func(s *shape) *opt { return &s.Margin }),
 	"sensor":      flag(func(s *shape, v bool) { s.Sensor = v }),
-	"group":       bits(func(s *shape) *uint64 { return &s.Group }),
-	"mask":        bits(func(s *shape) *uint64 { return &s.Mask }),
+	"group":       bitSet(func(s *shape) *uint64 { return &s.Group }),
+	"mask":        bitSet(func(s *shape) *uint64 { return &s.Mask }),
 	"groupIndex":  integer(func(s *shape, v int64) { s.GroupIndex = int(v) }),
 	"friction":    maybe(func(s *shape) *opt { return &s.Friction }),
 	"restitution": maybe(func(s *shape) *opt { return &s.Restitution }),
+}
+
+func given(v *world.Opt[vec]) *vec {
+	v.Known = true
+	return &v.Value
 }
 
 func known(frame *world.Opt[world.Pose]) *world.Pose {
@@ -103,17 +108,31 @@ func known(frame *world.Opt[world.Pose]) *world.Pose {
 
 var jointSettings = settings[world.Joint]{"impulse": maybe(func(j *world.Joint) *opt { return &j.Impulse })}
 
+// A joint's ends are looked up in each frame, since an id can change while the joint's bytes don't.
+var endSettings = settings[world.Pair]{
+	"a": bodyRef(func(p *world.Pair) *world.ID { return &p.A }),
+	"b": bodyRef(func(p *world.Pair) *world.ID { return &p.B }),
+}
+
+func limits(b *binder, v starlark.Value) (setter[jointDef], error) {
+	get, _, err := b.vector(v)
+	var out [4]float64
+	return setter[jointDef]{set: func(d *jointDef) {
+		if get(&out) {
+			d.Limits = world.Some([2]float64(out[:]))
+		}
+	}}, err
+}
+
 var jointDefSettings = settings[jointDef]{
 	"type": choice(func(d *jointDef, v string) { d.Type, _ = world.ParseJointType(v) },
 		"fixed", "ball", "hinge", "slider", "distance", "cone", "generic"),
 	"name":             text(func(d *jointDef) *string { return &d.Name }),
-	"a":                bodyRef(func(d *jointDef, id world.ID) { d.A = id }),
-	"b":                bodyRef(func(d *jointDef, id world.ID) { d.B = id }),
-	"positionA":        vector(func(d *jointDef, v vec) { known(&d.FrameA).Position = v }),
-	"positionB":        vector(func(d *jointDef, v vec) { known(&d.FrameB).Position = v }),
-	"rotationA":        rotation(func(d *jointDef, q world.Quat) { known(&d.FrameA).Rotation = q }),
-	"rotationB":        rotation(func(d *jointDef, q world.Quat) { known(&d.FrameB).Rotation = q }),
-	"limits":           vector(func(d *jointDef, v vec) { d.Limits = world.Some([2]float64(v[:])) }),
+	"positionA":        vector(func(d *jointDef) *vec { return &known(&d.FrameA).Position }),
+	"positionB":        vector(func(d *jointDef) *vec { return &known(&d.FrameB).Position }),
+	"rotationA":        rotation(func(d *jointDef) *world.Quat { return &known(&d.FrameA).Rotation }),
+	"rotationB":        rotation(func(d *jointDef) *world.Quat { return &known(&d.FrameB).Rotation }),
+	"limits":           limits,
 	"stiffness":        maybe(func(d *jointDef) *opt { return &d.Stiffness }),
 	"damping":          maybe(func(d *jointDef) *opt { return &d.Damping }),
 	"target":           maybe(func(d *jointDef) *opt { return &d.Target }),
@@ -125,26 +144,26 @@ var jointDefSettings = settings[jointDef]{
 }
 
 var contactSettings = settings[contact]{
-	"a":        bodyRef(func(c *contact, id world.ID) { c.A = id }),
-	"b":        bodyRef(func(c *contact, id world.ID) { c.B = id }),
-	"position": vector(func(c *contact, v vec) { c.Position = v }),
-	"normal":   vector(func(c *contact, v vec) { c.Normal = v }),
+	"a":        bodyRef(func(c *contact) *world.ID { return &c.A }),
+	"b":        bodyRef(func(c *contact) *world.ID { return &c.B }),
+	"position": vector(func(c *contact) *vec { return &c.Position }),
+	"normal":   vector(func(c *contact) *vec { return &c.Normal }),
 	"depth":    maybe(func(c *contact) *opt { return &c.Depth }),
 	"impulse":  maybe(func(c *contact) *opt { return &c.Impulse }),
 }
 
 var castSettings = settings[cast]{
 	"tag":   text(func(c *cast) *string { return &c.Tag }),
-	"start": vector(func(c *cast, v vec) { c.From = v }),
-	"end":   vector(func(c *cast, v vec) { c.To = v }),
-	"group": bits(func(c *cast) *uint64 { return &c.Group }),
-	"mask":  bits(func(c *cast) *uint64 { return &c.Mask }),
+	"start": vector(func(c *cast) *vec { return &c.From }),
+	"end":   vector(func(c *cast) *vec { return &c.To }),
+	"group": bitSet(func(c *cast) *uint64 { return &c.Group }),
+	"mask":  bitSet(func(c *cast) *uint64 { return &c.Mask }),
 }
 
 var hitSettings = settings[world.Hit]{
-	"hitBody":     bodyRef(func(h *world.Hit, id world.ID) { h.Body = id }),
+	"hitBody":     bodyRef(func(h *world.Hit) *world.ID { return &h.Body }),
 	"hitFraction": number(func(h *world.Hit, v float64) { h.Fraction = v }),
-	"hitNormal":   vector(func(h *world.Hit, v vec) { h.Normal = v }),
+	"hitNormal":   vector(func(h *world.Hit) *vec { return &h.Normal }),
 }
 
 func describeWorld(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
@@ -159,26 +178,34 @@ func describeWorld(b *binder, args starlark.Tuple, named []starlark.Tuple) (star
 
 // objectKind is how one call finds its objects.
 type objectKind struct {
-	label string
-	find  func() (whole uint64, class *prop.Type)
-	id    integerFunc // nil when the engine has no ids
+	label    string
+	objects  *objects
+	recorder recorder
+	id       integerFunc // nil when the engine has no ids
 }
 
-func (b *binder) object(v starlark.Value) (func() (uint64, *prop.Type), error) {
+func (b *binder) object(v starlark.Value) (*objects, error) {
 	p, _ := b.placeOf(v)
 	if p.field.Type.Kind != prop.Struct {
 		return nil, b.isNot(v, "an object")
 	}
-	r, pointerSize := &b.program.reader, b.schema.PointerSize
-	return func() (uint64, *prop.Type) { return r.whole(p.address(), p.field.Type, pointerSize) }, nil
+	return b.objectsAt(p, p.field.Type), nil
 }
 
 func (a *arguments) objectKind() (kind objectKind) {
 	var err error
 	if v := a.take("object"); v != nil {
 		kind.label = v.String()
-		kind.find, err = a.b.object(v)
+		kind.objects, err = a.b.object(v)
 		a.check("object", err)
+	}
+	if kind.objects != nil {
+		kind.recorder.given = []*anchor{kind.objects.base}
+	}
+	for _, l := range a.b.loops {
+		if l.item != nil {
+			kind.recorder.given = append(kind.recorder.given, l.item)
+		}
 	}
 	if v := a.take("id"); v != nil {
 		kind.id, err = a.b.integer(v)
@@ -223,10 +250,17 @@ func describeShape(b *binder, args starlark.Tuple, named []starlark.Tuple) (star
 	return starlark.None, a.done()
 }
 
+type jointKind struct {
+	objectKind
+	state setters[world.Joint]
+	ends  setters[world.Pair]
+	def   setters[jointDef]
+}
+
 func describeJoint(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	a, p := b.arguments(args, named, "object", "type"), b.program
-	kind, state, def := a.objectKind(), jointSettings.bind(a), jointDefSettings.bind(a)
-	p.laterSteps.add(b.loops, func() { p.addJoint(&kind, state, def) })
+	kind := &jointKind{a.objectKind(), jointSettings.bind(a), endSettings.bind(a), jointDefSettings.bind(a)}
+	p.laterSteps.add(b.loops, func() { p.addJoint(kind) })
 	return starlark.None, a.done()
 }
 
@@ -235,8 +269,9 @@ func describeContact(b *binder, args starlark.Tuple, named []starlark.Tuple) (st
 	values := contactSettings.bind(a)
 	p.knowsContacts = true
 	p.laterSteps.add(b.loops, func() {
-		p.frame.Contacts = append(p.frame.Contacts, contact{A: world.NoBody, B: world.NoBody})
-		values.apply(&p.frame.Contacts[len(p.frame.Contacts)-1])
+		added := extend(&p.frame.Contacts)
+		added.A, added.B = world.NoBody, world.NoBody
+		values.apply(added)
 	})
 	return starlark.None, a.done()
 }

@@ -28,7 +28,7 @@ func only(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 		return nil, b.isNot(args[0], "an object")
 	}
 	if p.field.Type.Kind == prop.Pointer { // to void
-		p = p.holding(&prop.Type{}, b.follow(p))
+		p = p.holding(&prop.Type{}, p.follow())
 	}
 	name, _ := starlark.AsString(args[1])
 	class, ok := b.schema.Type(name)
@@ -37,7 +37,7 @@ func only(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 	}
 	result := b.derive(fmt.Sprintf("only(%s)", args[0]), args[0])
 	l := present(b.narrow(p, class))
-	result.loop, result.item = l, b.at(p.holding(class, func() uint64 { return l.item }), args[0].String(), append(result.needs, l))
+	result.loop, result.item = l, b.at(p.on(l.item, class), args[0].String(), append(result.needs, l))
 	return result, nil
 }
 
@@ -48,7 +48,7 @@ func when(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 	}
 	holds, err := b.condition(args[0])
 	result := b.derive("when(...)")
-	result.item, result.loop = starlark.None, &loop{each: func(_ *loop, visit func()) {
+	result.item, result.loop = starlark.None, &loop{each: func(visit func()) {
 		if holds() {
 			visit()
 		}

@@ -17,6 +17,11 @@ type meshKind struct {
 	columns                 integerFunc // of a heightfield
 }
 
+type span struct {
+	address uint64
+	size    int
+}
+
 type meshKey struct {
 	kind              *meshKind
 	points, triangles span
@@ -94,7 +99,7 @@ func (p *Program) meshOf(kind *meshKind) *world.Mesh {
 		p.meshes[key] = entry
 	}
 	mesh := p.refresh(entry)
-	p.watch.meshes = append(p.watch.meshes, watchedMesh{entry, mesh})
+	p.recorder.meshes = append(p.recorder.meshes, watchedMesh{entry, mesh})
 	return mesh
 }
 

@@ -2,30 +2,50 @@ package binding
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/prop"
 )
 
 // place is where a value lies in the game.
 type place struct {
-	base  func() uint64 // zero when the value is missing, as behind a null pointer
-	field prop.Field    // its Offset counts from the base
+	base  *anchor
+	field prop.Field // its Offset counts from the base
 	// length is the sibling that makes a pointer an array.
 	length *place
 }
 
 func (p *place) address() uint64 {
-	if base := p.base(); base != 0 {
+	if base := p.base.at(); base != 0 {
 		return base + uint64(p.field.Offset)
 	}
 	return 0
 }
 
+func (p *place) bytes(size int) []byte { return p.base.bytes(p.field.Offset, size, allBits) }
+
 // holding is a place for a value of a type that lies at a computed address, with p's names for its values.
-func (p place) holding(t *prop.Type, base func() uint64) place {
+func (p place) holding(t *prop.Type, find func() uint64) place {
+	return p.on(&anchor{r: p.base.r, size: t.Size, find: find}, t)
+}
+
+func (p place) on(base *anchor, t *prop.Type) place {
 	return place{base: base, field: prop.Field{Type: t, Attrs: prop.Attrs{Names: p.field.Names}}}
+}
+
+// route is one way from a place to another object. All that take it share an anchor.
+type route struct {
+	base     *anchor
+	offset   int
+	tagBits  uint64
+	from, to *prop.Type
+}
+
+func (b *binder) along(p place, to *prop.Type, find func() uint64) place {
+	key := route{p.base, p.field.Offset, p.field.TagBits, p.field.Type, to}
+	if b.routes[key] == nil {
+		b.routes[key] = p.holding(to, find).base
+	}
+	return p.on(b.routes[key], to)
 }
 
 // isIndirect reports whether the place only leads to one other value, if to any.
@@ -40,26 +60,33 @@ func (p *place) isIndirect() bool {
 // target follows pointers and opens optionals.
 func (b *binder) target(p place) place {
 	for depth := 0; p.isIndirect() && depth < prop.MaxDepth; depth++ {
-		p = p.holding(p.field.Type.Elem, b.follow(p))
+		p = b.along(p, p.field.Type.Elem, p.follow())
 	}
 	return p
 }
 
-func (b *binder) follow(p place) func() uint64 {
-	r, t := &b.program.reader, p.field.Type
-	slot, tagBits := prop.Slot{Size: t.Size}, p.field.TagBits
-	if c := t.Container; c != nil && c.Form == prop.Optional {
-		return func() uint64 {
-			if at := p.address(); at != 0 && r.word(at+uint64(c.Count.Offset), c.Count.Size) != 0 {
-				return at + uint64(c.Data.Offset)
-			}
-			return 0
-		}
-	} else if c != nil {
-		slot, tagBits = c.Data, c.TagBits
+// pointer says where a pointer, smart or plain, keeps its address. An optional keeps none.
+func (p *place) pointer() (slot prop.Slot, tagBits uint64, ok bool) {
+	t := p.field.Type
+	if c := t.Container; c != nil {
+		return prop.Slot{Offset: p.field.Offset + c.Data.Offset, Size: c.Data.Size}, c.TagBits, c.Form != prop.Optional
 	}
-	p.field.Offset += slot.Offset
-	return func() uint64 { return r.word(p.address(), slot.Size) &^ tagBits }
+	return prop.Slot{Offset: p.field.Offset, Size: t.Size}, p.field.TagBits, true
+}
+
+func (p place) follow() func() uint64 {
+	base := p.base
+	slot, tagBits, ok := p.pointer()
+	if ok {
+		return func() uint64 { return base.word(slot.Offset, slot.Size) &^ tagBits }
+	}
+	engaged := p.field.Type.Container.Count
+	return func() uint64 {
+		if base.word(p.field.Offset+engaged.Offset, engaged.Size) != 0 {
+			return base.at() + uint64(slot.Offset)
+		}
+		return 0
+	}
 }
 
 func (b *binder) member(p place, name string) (place, error) {
@@ -109,34 +136,74 @@ func fieldList(t *prop.Type) string {
 // narrow gives an object as another class, which is missing if it isn't one.
 // Without a vtable nothing can tell, so it is taken on trust.
 func (b *binder) narrow(p place, to *prop.Type) place {
-	r, from, pointerSize := &b.program.reader, p.field.Type, b.schema.PointerSize
+	from := p.field.Type
 	if !from.HasVtable {
 		down, _ := to.BaseOffset(from.Name)
 		up, _ := from.BaseOffset(to.Name)
 		p.field = prop.Field{Type: to, Offset: p.field.Offset - down + up}
 		return p
 	}
-	type known struct {
-		class  *prop.Type
-		offset int
-		is     bool
-	}
-	var classes []known
-	return p.holding(to, func() uint64 {
-		whole, class := r.whole(p.address(), from, pointerSize)
-		if class == nil || whole == 0 {
-			return 0
+	objects := b.objectsAt(p, to)
+	return b.along(p, to, func() uint64 {
+		if address, view := objects.find(); view.is {
+			return address + view.toWanted
 		}
-		i := slices.IndexFunc(classes, func(k known) bool { return k.class == class })
-		if i < 0 {
-			offset, is := class.BaseOffset(to.Name)
-			i, classes = len(classes), append(classes, known{class, offset, is})
-		}
-		if !classes[i].is {
-			return 0
-		}
-		return whole + uint64(classes[i].offset)
+		return 0
 	})
+}
+
+// objects finds the real class of whatever lies at a place.
+type objects struct {
+	place
+	wanted      *prop.Type
+	pointerSize int
+	views       []view
+}
+
+// view is what a vtable says of the objects that have it.
+type view struct {
+	vtable            uint64
+	class             *prop.Type // nil if it is unknown
+	is                bool       // of the wanted class
+	toWhole, toWanted uint64
+}
+
+func (b *binder) objectsAt(p place, wanted *prop.Type) *objects {
+	o := &objects{place: p, wanted: wanted, pointerSize: b.schema.PointerSize, views: []view{{}}}
+	if !p.field.Type.HasVtable {
+		o.views[0].class = p.field.Type
+	}
+	return o
+}
+
+func (o *objects) find() (uint64, *view) {
+	address := o.address()
+	if address == 0 || !o.field.Type.HasVtable {
+		return address, &o.views[0]
+	}
+	vtable := o.base.word(o.field.Offset, o.pointerSize)
+	for i := range o.views {
+		if o.views[i].vtable == vtable {
+			return address, &o.views[i]
+		}
+	}
+	whole, class := o.base.r.classes(vtable, address, o.field.Type)
+	if class == nil {
+		return address, &o.views[0]
+	}
+	const mostViews = 32
+	if len(o.views) == mostViews {
+		o.views = o.views[:1]
+	}
+	offset, is := class.BaseOffset(o.wanted.Name)
+	o.views = append(o.views, view{vtable, class, is, whole - address, whole - address + uint64(offset)})
+	return address, &o.views[len(o.views)-1]
+}
+
+// whole is the address of the object that the place is a base of, and its class.
+func (o *objects) whole() (uint64, *prop.Type) {
+	address, view := o.find()
+	return address + view.toWhole, view.class
 }
 
 // run is items that lie back to back.
@@ -148,13 +215,13 @@ type run struct {
 
 func (b *binder) runOf(p place, label string) (run, bool) {
 	p = b.target(p)
-	r, t := &b.program.reader, p.field.Type
+	t := p.field.Type
 	switch {
 	case t.Elem == nil || t.Elem.Size == 0:
 	case t.Kind == prop.Array:
 		return run{t.Elem, func() (uint64, int) { at := p.address(); return at, t.Len * int(min(at, 1)) }}, true
 	case p.length != nil:
-		data, length := b.follow(p), b.integerAt(*p.length)
+		data, length := p.follow(), p.length.integer()
 		return run{t.Elem, func() (uint64, int) {
 			count, _ := length()
 			if at := data(); at != 0 && count >= 0 && count <= prop.MaxItems {
@@ -164,10 +231,9 @@ func (b *binder) runOf(p place, label string) (run, bool) {
 		}}, true
 	case t.Container != nil && !t.Container.Linked():
 		return run{t.Elem, func() (uint64, int) {
-			at := p.address()
-			extent := r.extent(t, at, label)
+			extent := p.extent(label)
 			if t.Container.Inline() {
-				return at + uint64(t.Container.Data.Offset), extent.Count
+				return p.address() + uint64(t.Container.Data.Offset), extent.Count
 			}
 			return extent.Address, extent.Count
 		}}, true
@@ -175,61 +241,65 @@ func (b *binder) runOf(p place, label string) (run, bool) {
 	return run{}, false
 }
 
-func (r *reader) extent(t *prop.Type, address uint64, label string) prop.Extent {
-	if address == 0 {
+func (p *place) extent(label string) prop.Extent {
+	if p.base.at() == 0 {
 		return prop.Extent{}
 	}
-	extent, err := t.Extent(r.read(address, t.Size))
+	extent, err := p.field.Type.Extent(p.bytes(p.field.Type.Size))
 	if err != nil {
-		r.notes.Add("%s is unreadable: %v", label, err)
+		p.base.r.notes.Add("%s is unreadable: %v", label, err)
 	}
 	return extent
 }
 
 // loopOver makes a loop over a container, or over the one value behind a pointer, and a place for its item.
 func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
-	r, l, inner := &b.program.reader, &loop{}, b.target(p)
-	current := func() uint64 { return l.item }
+	r, inner := &b.program.reader, b.target(p)
 	if t := inner.field.Type; t.Container != nil && t.Container.Linked() {
-		offset := uint64(t.Item().Offset)
-		l.each = func(l *loop, visit func()) {
-			extent := r.extent(t, inner.address(), label)
+		offset, item := uint64(t.Item().Offset), r.item(t.Item().Type.Size)
+		return &loop{item, func(visit func()) {
+			extent := inner.extent(label)
 			if !r.spend(extent.Count) {
 				return
 			}
 			read := func(node uint64) []byte { return r.read(node, t.Elem.Size) }
-			if err := t.Nodes(extent, read, func(node uint64, _ []byte) { l.item = node + offset; visit() }); err != nil {
+			if err := t.Nodes(extent, read, func(node uint64, _ []byte) { item.move(node+offset, nil); visit() }); err != nil {
 				r.notes.Add("%s is unreadable: %v", label, err)
 			}
-		}
-		return l, inner.holding(t.Item().Type, current), true
+		}}, inner.on(item, t.Item().Type), true
 	}
 	items, ok := b.runOf(p, label)
 	if !ok {
 		return present(inner), inner, p.isIndirect()
 	}
-	l.each = func(l *loop, visit func()) {
+	size := items.item.Size
+	item := r.item(size)
+	return &loop{item, func(visit func()) {
 		address, count := items.find()
-		all := memory.Range{Address: address, Data: r.from.Keep(address, count*items.item.Size)}
-		if count > 0 && all.Data == nil {
+		all := r.from.Keep(address, count*size)
+		if count > 0 && all == nil {
 			r.notes.Add("%s is unreadable: %d items at %#x", label, count, address)
+			if r.recorder != nil {
+				r.recorder.broken = true
+			}
 			return
 		}
 		if !r.spend(count) {
 			return
 		}
-		for i := range count {
-			l.item, r.near = address+uint64(i*items.item.Size), all
+		for at := 0; at < len(all); at += size {
+			item.move(address+uint64(at), all[at:at+size])
 			visit()
 		}
-	}
-	return l, inner.holding(items.item, current), true
+	}}, inner.on(item, items.item), true
 }
 
 // present goes round once unless a value is missing.
 func present(p place) *loop {
-	return &loop{each: func(l *loop, visit func()) {
-		if l.item = p.address(); l.item != 0 {
+	item := p.base.r.item(p.field.Type.Size)
+	return &loop{item, func(visit func()) {
+		if address := p.address(); address != 0 {
+			item.move(address, nil)
 			visit()
 		}
 	}}

@@ -3,6 +3,7 @@ package binding
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -17,7 +18,7 @@ type Program struct {
 	worldSteps, bodySteps, laterSteps block
 	knowsContacts, doubles            bool
 
-	root   uint64
+	root   *anchor
 	frame  *world.Frame
 	frames uint32
 	shapes int // in this frame
@@ -26,9 +27,12 @@ type Program struct {
 	settings         *world.Settings
 	nextSettings     world.Settings
 	bodies           engine.Tracker[bodyState]
-	joints           engine.Tracker[*jointDef]
+	joints           engine.Tracker[jointState]
+	bodyIDs          idTable
+	ends             world.Pair
 	meshes           map[meshKey]*meshEntry
 	lastBodyCount    int
+	lastJointCount   int
 	lastContactCount int
 }
 
@@ -38,20 +42,29 @@ type bodyState struct {
 	watch
 }
 
+type jointState struct {
+	def  *jointDef
+	kind *jointKind
+	watch
+}
+
 // Read fills in a frame from the root at an address.
 func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
-	p.from, p.root, p.frame, p.notes, p.items, p.shapes = from, root, frame, notes, 0, 0
-	p.frames, p.near = p.frames+1, memory.Range{}
+	p.from, p.frame, p.notes, p.items, p.shapes = from, frame, notes, 0, 0
+	p.frames++
+	p.root.move(root, nil)
+	p.bodyIDs.reset(p.lastBodyCount)
 	p.bodies.Begin(labels)
 	p.joints.Begin(labels)
 	p.readSettings()
-	frame.Bodies = make([]body, 0, p.lastBodyCount)
+	frame.Bodies = make([]body, 0, p.lastBodyCount+p.lastBodyCount/64)
 	if p.knowsContacts {
-		frame.Contacts = make([]contact, 0, p.lastContactCount+p.lastContactCount/8)
+		frame.Contacts = make([]contact, 0, p.lastContactCount+p.lastContactCount/16)
 	}
+	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
 	p.laterSteps.run()
-	p.lastBodyCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Contacts), nil
+	p.lastBodyCount, p.lastJointCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Joints), len(frame.Contacts), nil
 	maps.DeleteFunc(p.meshes, func(_ meshKey, e *meshEntry) bool { return e.checked != p.frames })
 }
 
@@ -81,14 +94,13 @@ func (p *Program) Ref(address uint64) (world.Ref, bool) {
 // track finds an object and gives it its id. It returns nil for a null pointer,
 // an object that can't be read, or one that was listed already.
 func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKind) (*engine.Tracked[State], prop.Object) {
-	address, class := kind.find()
+	address, class := kind.objects.whole()
 	if address == 0 {
 		return nil, prop.Object{}
 	}
 	raw := prop.Object{Type: class, Address: address}
 	if class != nil {
 		raw.Data = p.from.Keep(address, class.Size)
-		p.near = memory.Range{Address: address, Data: raw.Data}
 	}
 	id, ok := int64(0), raw.Data != nil
 	if ok && kind.id != nil {
@@ -119,10 +131,20 @@ func (p *Program) addBody(kind *bodyKind) {
 		p.define(kind, state, p.bodies.Label(raw.Address))
 	}
 	p.shapes += len(state.def.Shapes)
-	p.frame.Bodies = append(p.frame.Bodies, body{})
-	added := &p.frame.Bodies[len(p.frame.Bodies)-1]
+	p.bodyIDs.add(raw.Address, tracked.ID)
+	added := extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
 	kind.state.apply(added)
+}
+
+// extend adds a zero item to a list whose spare room is still zero, as that of a new one is.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, n/2+1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }
 
 func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
@@ -130,11 +152,12 @@ func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
 	if len(kind.shapes.steps) > 0 {
 		p.def.Shapes = []shape{}
 	}
-	state.kind, state.watch = kind, p.record(func() {
+	state.kind = kind
+	p.record(&kind.recorder, &state.watch, func() {
 		kind.def.apply(p.def)
 		kind.shapes.run()
 	})
-	// A watched byte may share a bit field with one that changes all the time.
+	// A watched word of flags may have others in it that change all the time.
 	if state.def == nil || len(state.meshes) > 0 || !reflect.DeepEqual(state.def, p.def) {
 		state.def = p.def
 	}
@@ -154,15 +177,22 @@ func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *me
 	}
 }
 
-func (p *Program) addJoint(kind *objectKind, state setters[world.Joint], values setters[jointDef]) {
-	tracked, raw := track(p, &p.joints, kind)
+func (p *Program) addJoint(kind *jointKind) {
+	tracked, raw := track(p, &p.joints, &kind.objectKind)
 	if tracked == nil {
 		return
 	}
-	def := &jointDef{Name: p.joints.Label(raw.Address).Name, Class: raw.Type.Name, A: world.NoBody, B: world.NoBody}
-	if values.apply(def); !reflect.DeepEqual(tracked.State, def) {
-		tracked.State = def
+	state := &tracked.State
+	p.ends = world.Pair{A: world.NoBody, B: world.NoBody}
+	kind.ends.apply(&p.ends)
+	if state.kind != kind || state.def.A != p.ends.A || state.def.B != p.ends.B || state.def.Class != raw.Type.Name || p.changed(&state.watch) {
+		def := &jointDef{Name: p.joints.Label(raw.Address).Name, Class: raw.Type.Name, A: p.ends.A, B: p.ends.B}
+		p.record(&kind.recorder, &state.watch, func() { kind.def.apply(def) })
+		if state.kind = kind; !reflect.DeepEqual(state.def, def) {
+			state.def = def
+		}
 	}
-	p.frame.Joints = append(p.frame.Joints, world.Joint{ID: tracked.ID, Raw: raw, JointDef: tracked.State})
-	state.apply(&p.frame.Joints[len(p.frame.Joints)-1])
+	added := extend(&p.frame.Joints)
+	added.ID, added.Raw, added.JointDef = tracked.ID, raw, state.def
+	kind.state.apply(added)
 }

@@ -1,9 +1,8 @@
 package binding
 
 import (
-	"bytes"
-	"cmp"
-	"slices"
+	"encoding/binary"
+	"math"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -17,39 +16,38 @@ type Classes func(vtable, address uint64, pointedAs *prop.Type) (whole uint64, c
 // mostItems bounds the rounds of all loops in one frame, which scribbled lengths could make endless.
 const mostItems = 16 << 20
 
+const allBits = math.MaxUint64
+
 // reader is the game's memory during one frame.
 type reader struct {
 	from    *memory.Snapshot
 	classes Classes
 	notes   *engine.Notes
 	items   int
-	near    memory.Range // the object or array being read, where most reads fall
-	watch   *watch       // notes what is read, while a definition is being built
+	// tick moves on with each round of any loop, which outdates the anchors that were found before.
+	tick     uint64
+	recorder *recorder // notes what is read, while a definition is being built
+}
+
+// An anchor that a loop moves is never outdated, except to a recorder, which must see every read.
+const (
+	alwaysFresh = math.MaxUint64 - 1
+	neverFresh  = math.MaxUint64
+)
+
+func (r *reader) nextRound() {
+	if r.recorder == nil {
+		r.tick++
+	}
 }
 
 // read returns nil for a missing value, whose address is zero, and for one that can't be read.
 func (r *reader) read(address uint64, size int) []byte {
-	if offset := address - r.near.Address; offset < uint64(len(r.near.Data)) && size <= len(r.near.Data)-int(offset) && r.watch == nil {
-		return r.near.Data[offset:][:size]
-	}
 	data := r.from.Keep(address, size)
-	if r.watch != nil && address != 0 {
-		r.watch.spans = append(r.watch.spans, span{address, size})
-		r.watch.broken = r.watch.broken || data == nil
+	if r.recorder != nil && address != 0 {
+		r.recorder.note(address, size, allBits, address+uint64(size))
 	}
 	return data
-}
-
-func (r *reader) word(address uint64, size int) uint64 {
-	return prop.Slot{Size: size}.Read(r.read(address, size))
-}
-
-// whole finds the object that an address is a base of.
-func (r *reader) whole(address uint64, t *prop.Type, pointerSize int) (uint64, *prop.Type) {
-	if !t.HasVtable || address == 0 {
-		return address, t
-	}
-	return r.classes(r.word(address, pointerSize), address, t)
 }
 
 // spend reports whether a loop may go round count more times.
@@ -60,58 +58,71 @@ func (r *reader) spend(count int) bool {
 	return r.items <= mostItems
 }
 
-// watch holds the bytes that a definition was built from, so that frames can
-// share it until one changes.
-type watch struct {
-	spans  []span
-	bytes  []byte
-	meshes []watchedMesh
-	broken bool
-}
-
-type span struct {
-	address uint64
+// anchor is an object that fields lie in. It is found once in a round, however many of them are read.
+type anchor struct {
+	tick    uint64 // of the round in which it was found
+	data    []byte // nil until a field is read
+	address uint64 // zero when it is missing, as behind a null pointer
+	r       *reader
 	size    int
+	find    func() uint64 // nil for the root and for a loop's item
 }
 
-// record builds something, and returns a watch on what that read.
-func (r *reader) record(build func()) watch {
-	var w watch
-	r.watch = &w
-	build()
-	r.watch = nil
-	slices.SortFunc(w.spans, func(a, b span) int { return cmp.Compare(a.address, b.address) })
-	var merged []span
-	for _, s := range w.spans {
-		if n := len(merged) - 1; n >= 0 && s.address <= merged[n].address+uint64(merged[n].size) {
-			merged[n].size = max(merged[n].size, int(s.address-merged[n].address)+s.size)
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	w.spans = merged
-	for _, s := range merged {
-		data := r.from.Keep(s.address, s.size)
-		w.bytes, w.broken = append(w.bytes, data...), w.broken || data == nil
-	}
-	return w
+func (r *reader) item(size int) *anchor { return &anchor{r: r, size: size, tick: alwaysFresh} }
+
+// move starts a round with another item, whose data may be nil.
+func (a *anchor) move(address uint64, data []byte) {
+	a.address, a.data = address, data
+	a.r.nextRound()
 }
 
-func (p *Program) changed(w *watch) bool {
-	if w.broken {
-		return true
+func (a *anchor) at() uint64 {
+	if a.tick < a.r.tick {
+		return a.locate()
 	}
-	before := w.bytes
-	for _, s := range w.spans {
-		if !bytes.Equal(p.read(s.address, s.size), before[:s.size]) {
-			return true
+	return a.address
+}
+
+func (a *anchor) locate() uint64 {
+	switch recorder := a.r.recorder; {
+	case recorder == nil:
+		a.address, a.data, a.tick = a.find(), nil, a.r.tick
+	case !recorder.pin(a) && a.find != nil:
+		return a.find()
+	}
+	return a.address
+}
+
+// bytes returns a field's bytes, or nil. Of each word of them, only some bits may matter.
+func (a *anchor) bytes(offset, size int, bits uint64) []byte {
+	if a.tick >= a.r.tick && offset >= 0 && offset+size <= len(a.data) {
+		return a.data[offset : offset+size]
+	}
+	r, address := a.r, a.at()
+	switch {
+	case address == 0:
+		return nil
+	case r.recorder != nil:
+		r.recorder.note(address+uint64(offset), size, bits, address+uint64(a.size))
+	case a.data == nil:
+		if a.data = r.from.Keep(address, a.size); offset >= 0 && offset+size <= len(a.data) {
+			return a.data[offset : offset+size]
 		}
-		before = before[s.size:]
 	}
-	for _, seen := range w.meshes {
-		if p.refresh(seen.entry) != seen.mesh {
-			return true
-		}
+	return r.from.Keep(address+uint64(offset), size)
+}
+
+func (a *anchor) word(offset, size int) uint64 { return unsigned(a.bytes(offset, size, allBits)) }
+
+func unsigned(data []byte) (n uint64) {
+	switch len(data) {
+	case 8:
+		return binary.LittleEndian.Uint64(data)
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(data))
 	}
-	return false
+	for i, c := range data {
+		n |= uint64(c) << (8 * i)
+	}
+	return n
 }

@@ -14,17 +14,9 @@ import (
 
 // setting binds one named argument, and returns what stores its value in a T.
 // A value that is missing leaves the T as it was.
-type setting[T any] func(b *binder, v starlark.Value) (func(*T), error)
+type setting[T any] func(b *binder, v starlark.Value) (setter[T], error)
 
 type settings[T any] map[string]setting[T]
-
-type setters[T any] []func(*T)
-
-func (s setters[T]) apply(to *T) {
-	for _, set := range s {
-		set(to)
-	}
-}
 
 // arguments are those of a call that are still to be bound.
 type arguments struct {
@@ -97,35 +89,39 @@ func (s settings[T]) bind(a *arguments) setters[T] {
 	return bound
 }
 
-func store[T, V any](get func() (V, bool), set func(*T, V)) func(*T) {
-	return func(to *T) {
+func store[T, V any](get func() (V, bool), set func(*T, V)) setter[T] {
+	return setter[T]{set: func(to *T) {
 		if v, ok := get(); ok {
 			set(to, v)
 		}
-	}
+	}}
 }
 
 func number[T any](set func(*T, float64)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		get, err := b.number(v)
 		return store(get, set), err
 	}
 }
 
 func maybe[T any](field func(*T) *world.Opt[float64]) setting[T] {
-	return number(func(to *T, v float64) { *field(to) = world.Some(v) })
+	return func(b *binder, v starlark.Value) (setter[T], error) {
+		s, err := number(func(to *T, v float64) { *field(to) = world.Some(v) })(b, v)
+		s.shortcut = floatsShortcut(b, v, field, 1, copyFloat, copyDouble)
+		return s, err
+	}
 }
 
 func integer[T any](set func(*T, int64)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		get, err := b.integer(v)
 		return store(get, set), err
 	}
 }
 
-// bits is an integer that is read as unsigned, so that a signed mask of -1 has its own width.
-func bits[T any](field func(*T) *uint64) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+// bitSet is an integer that is read as unsigned, so that a signed mask of -1 has its own width.
+func bitSet[T any](field func(*T) *uint64) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		keep := uint64(math.MaxUint64)
 		if p, ok := b.placeOf(v); ok {
 			keep >>= 64 - 8*min(p.field.Type.Size, 8)
@@ -135,14 +131,14 @@ func bits[T any](field func(*T) *uint64) setting[T] {
 }
 
 func flag[T any](set func(*T, bool)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		holds, err := b.truth(v)
-		return func(to *T) { set(to, holds()) }, err
+		return setter[T]{set: func(to *T) { set(to, holds()) }}, err
 	}
 }
 
 func text[T any](field func(*T) *string) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		get, err := b.text(v)
 		return store(get, func(to *T, text string) { *field(to) = text }), err
 	}
@@ -150,9 +146,9 @@ func text[T any](field func(*T) *string) setting[T] {
 
 // choice is text from a list. A constant that isn't in it is refused at once.
 func choice[T any](set func(*T, string), names ...string) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		if name, ok := starlark.AsString(v); ok && !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%q is not one of %v", name, names)
+			return setter[T]{}, fmt.Errorf("%q is not one of %v", name, names)
 		}
 		get, err := b.text(v)
 		return store(get, func(to *T, name string) {
@@ -165,74 +161,62 @@ func choice[T any](set func(*T, string), names ...string) setting[T] {
 	}
 }
 
-func vector[T any](set func(*T, world.Vec3)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+func vector[T any](field func(*T) *world.Vec3) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		get, _, err := b.vector(v)
 		var out [4]float64
-		return func(to *T) {
+		return setter[T]{floatsShortcut(b, v, field, 3, copyFloats3, copyDoubles3), func(to *T) {
 			if get(&out) {
-				set(to, world.Vec3{out[0], out[1], out[2]})
+				*field(to) = world.Vec3{out[0], out[1], out[2]}
 			}
-		}, err
+		}}, err
 	}
 }
 
 // aboutZ also takes one number, as a 2D engine has for spin and inertia.
-func aboutZ[T any](set func(*T, world.Vec3)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+func aboutZ[T any](field func(*T) *world.Vec3) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		if get, err := b.number(v); err == nil {
-			return store(get, func(to *T, z float64) { set(to, world.Vec3{0, 0, z}) }), nil
+			return store(get, func(to *T, z float64) { *field(to) = world.Vec3{0, 0, z} }), nil
 		}
-		return vector(set)(b, v)
+		return vector(field)(b, v)
 	}
 }
 
 // rotation is a quaternion, or an angle about Z.
-func rotation[T any](set func(*T, world.Quat)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+func rotation[T any](field func(*T) *world.Quat) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		if get, err := b.number(v); err == nil {
-			return store(get, func(to *T, angle float64) { set(to, world.QuatOf(0, 0, math.Sin(angle/2), math.Cos(angle/2))) }), nil
+			return store(get, func(to *T, angle float64) { *field(to) = world.QuatOf(0, 0, math.Sin(angle/2), math.Cos(angle/2)) }), nil
 		}
 		get, lanes, err := b.vector(v)
 		if err != nil || lanes != 4 {
-			return nil, b.isNot(v, "a quaternion or an angle; from_rows takes a matrix")
+			return setter[T]{}, b.isNot(v, "a quaternion or an angle; from_rows takes a matrix")
 		}
 		var out [4]float64
-		return func(to *T) {
+		return setter[T]{floatsShortcut(b, v, field, 4, copyFloatQuat, copyDoubleQuat), func(to *T) {
 			if get(&out) {
-				set(to, world.QuatOf(out[0], out[1], out[2], out[3]))
+				*field(to) = world.QuatOf(out[0], out[1], out[2], out[3])
 			}
-		}, nil
+		}}, nil
 	}
 }
 
 // bodyRef is a body, a pointer to one, or its id.
-func bodyRef[T any](set func(*T, world.ID)) setting[T] {
-	return func(b *binder, v starlark.Value) (func(*T), error) {
+func bodyRef[T any](field func(*T) *world.ID) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
 		if get, err := b.integer(v); err == nil {
-			return store(get, func(to *T, id int64) { set(to, world.ID(id)) }), nil
+			return store(get, func(to *T, id int64) { *field(to) = world.ID(id) }), nil
 		}
-		find, err := b.object(v)
-		p, _ := b.placeOf(v)
-		// Contacts come in runs between the same bodies.
-		var last struct {
-			pointer uint64
-			frame   uint32
-			id      world.ID
-		}
-		return func(to *T) {
-			if pointer := p.address(); pointer != last.pointer || last.frame != b.program.frames {
-				last.pointer, last.frame, last.id = pointer, b.program.frames, world.NoBody
-				found := b.program.bodies.Find(pointer)
-				if found == nil {
-					whole, _ := find()
-					found = b.program.bodies.Find(whole)
-				}
-				if found != nil {
-					last.id = found.ID
-				}
+		objects, err := b.object(v)
+		ids := &b.program.bodyIDs
+		return setter[T]{bodyShortcut(b, v, field), func(to *T) {
+			id, ok := ids.find(objects.address())
+			if !ok {
+				whole, _ := objects.whole()
+				id, _ = ids.find(whole)
 			}
-			set(to, last.id)
-		}, err
+			*field(to) = id
+		}}, err
 	}
 }
