@@ -25,7 +25,7 @@ func (p *place) bytes(size int) []byte { return p.base.bytes(p.field.Offset, siz
 
 // holding is a place for a value of a type that lies at a computed address, with p's names for its values.
 func (p place) holding(t *prop.Type, find func() uint64) place {
-	return p.on(&anchor{r: p.base.r, size: t.Size, find: find}, t)
+	return p.on(p.base.r.anchor(t.Size, find), t)
 }
 
 func (p place) on(base *anchor, t *prop.Type) place {

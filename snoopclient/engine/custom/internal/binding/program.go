@@ -64,6 +64,7 @@ func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels
 	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
 	p.laterSteps.run()
+	p.release()
 	p.lastBodyCount, p.lastJointCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Joints), len(frame.Contacts), nil
 	maps.DeleteFunc(p.meshes, func(_ meshKey, e *meshEntry) bool { return e.checked != p.frames })
 }

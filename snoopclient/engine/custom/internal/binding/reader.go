@@ -24,6 +24,7 @@ type reader struct {
 	classes Classes
 	notes   *engine.Notes
 	items   int
+	anchors []*anchor
 	// tick moves on with each round of any loop, which outdates the anchors that were found before.
 	tick     uint64
 	recorder *recorder // notes what is read, while a definition is being built
@@ -68,7 +69,23 @@ type anchor struct {
 	find    func() uint64 // nil for the root and for a loop's item
 }
 
-func (r *reader) item(size int) *anchor { return &anchor{r: r, size: size, tick: alwaysFresh} }
+func (r *reader) anchor(size int, find func() uint64) *anchor {
+	a := &anchor{r: r, size: size, find: find}
+	if find == nil {
+		a.tick = alwaysFresh
+	}
+	r.anchors = append(r.anchors, a)
+	return a
+}
+
+func (r *reader) item(size int) *anchor { return r.anchor(size, nil) }
+
+// release lets go of the frame's bytes, which an anchor that is seldom used would keep alive.
+func (r *reader) release() {
+	for _, a := range r.anchors {
+		a.data = nil
+	}
+}
 
 // move starts a round with another item, whose data may be nil.
 func (a *anchor) move(address uint64, data []byte) {
