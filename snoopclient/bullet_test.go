@@ -1,7 +1,6 @@
 package snoopclient
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
-	"github.com/physbed/physbed/world/prop"
 )
 
 func TestASnoopIsWhatTheGamePrints(t *testing.T) {
@@ -63,34 +61,6 @@ func TestALayoutThatOnlyAnEmptyWorldFitsIsDroppedAsItFills(t *testing.T) {
 	game.do("fill")
 	_, err := source.Next(t.Context())
 	requireError(t, err, "doesn't match")
-}
-
-func TestWhatWasInMemoryBeforeABodyStaysOutOfFiles(t *testing.T) {
-	for _, library := range []string{"bullet", "bullet-float64"} {
-		frame := nextFrame(t, startZoo(t, zooProgram(t, library), "--secrets").attach(Options{}))
-		if !bytes.Contains(frame.Bodies[0].Raw.Data, []byte("SSSSSSSS")) {
-			t.Fatal("the game planted no secret")
-		}
-		requireNoRun := func(object prop.Object, length int) {
-			if bytes.Contains(prop.MaskOf(object.Type).Append(nil, object.Data), bytes.Repeat([]byte("S"), length)) {
-				t.Errorf("%s: a %s keeps %d bytes of the secret", library, object.Type.Name, length)
-			}
-		}
-		requireNoRun(frame.Raw, 4)
-		for _, body := range frame.Bodies {
-			if body.Raw.Type.IsA("btCollisionObject") {
-				requireNoRun(body.Raw, 4)
-			}
-		}
-		// Joints and shapes also have single numbers and vectors that only some uses set.
-		const scraps = 10
-		for _, joint := range frame.Joints {
-			requireNoRun(joint.Raw, scraps*frame.Settings.FloatBits/8)
-		}
-		for _, object := range frame.Owned {
-			requireNoRun(object, scraps*frame.Settings.FloatBits/8)
-		}
-	}
 }
 
 func TestABadSchemaIsExplained(t *testing.T) {

@@ -16,13 +16,13 @@ import (
 // Floats are compared by their bits. Raw objects' padding, a frame's Cost and
 // unexported fields are left out.
 func Difference(want, got any) string {
-	c := comparer{seen: map[[2]uintptr]bool{}, masks: map[*prop.Type]prop.Mask{}}
+	c := comparer{seen: map[[2]uintptr]bool{}, masks: map[*prop.Type]*prop.Mask{}}
 	return c.compare(reflect.ValueOf(want), reflect.ValueOf(got))
 }
 
 type comparer struct {
 	seen  map[[2]uintptr]bool
-	masks map[*prop.Type]prop.Mask
+	masks map[*prop.Type]*prop.Mask
 }
 
 // unknownWhenNil names the lists whose being nil means something.

@@ -38,7 +38,7 @@ type Flattener struct {
 
 type rawType struct {
 	number uint32
-	mask   prop.Mask
+	mask   *prop.Mask
 }
 
 // NewFlattener makes a flattener that hands records to emit. A payload is valid only during that call.

@@ -169,7 +169,7 @@ func (e *encoder) fillHeap(sorted []*found) ([]row, []byte, error) {
 	if uint64(size) > largest {
 		return nil, nil, fmt.Errorf("the objects take %d bytes, and a .physobj holds under 4 GiB", size)
 	}
-	heap, masks := make([]byte, size), map[*prop.Type]prop.Mask{}
+	heap, masks := make([]byte, size), map[*prop.Type]*prop.Mask{}
 	var to []byte
 	visitor := graph.Visitor{Visit: func(edge *graph.Edge) { e.relocate(edge, to[edge.Offset:]) }}
 	for _, f := range sorted {
@@ -177,7 +177,7 @@ func (e *encoder) fillHeap(sorted []*found) ([]row, []byte, error) {
 			masks[f.Type] = prop.MaskOf(f.Type)
 		}
 		start := f.outermost.place - heapStart + f.Address - f.outermost.Address
-		to = masks[f.Type].Append(heap[start:start], f.Data)
+		to = masks[f.Type].AppendRestorable(heap[start:start], f.Data)
 		visitor.Walk(e.planner.Plan(f.Type), f.Data)
 		for i := 0; f.kind == nodeBlock && i < len(f.Type.Fields)-1; i++ {
 			link := prop.Slot{Offset: f.Type.Fields[i].Offset, Size: f.Type.Fields[i].Type.Size}

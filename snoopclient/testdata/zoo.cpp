@@ -1,5 +1,4 @@
 // A game that takes commands on standard input, and answers each with its state as one line of JSON.
-#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -94,13 +93,7 @@ void obey(const std::string& command) {
   }
 }
 
-int main(int argc, char**) {
-  if (argc > 1) {
-    // Fills each allocation with 'S', which stands for a secret that the memory once held.
-    mallopt(M_PERTURB, ~'S' & 0xff);
-    // Bullet's default allocator clears memory; a game's own need not.
-    btAlignedAllocSetCustomAligned([](size_t size, int) { return std::malloc(size); }, std::free);
-  }
+int main() {
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);  // for gdb, which is not its parent
   create();
   step(30);

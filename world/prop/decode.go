@@ -125,8 +125,13 @@ func (d decoder) member(t *Type, data []byte, i int) Node {
 
 func (d decoder) field(n Node, t *Type, field Field, data []byte) Node {
 	switch {
+	case field.TagField != "" && field.Type.Kind != Union && !field.inUse(t, data):
+		n.Text = "not set"
+		return n
 	case field.BitSize > 0:
 		return integer(n, field, data)
+	case field.LengthField != "" && field.Type.Kind == Array:
+		return d.elements(n, field.Type.Elem, from(data, field.Offset), int(min(max(t.sibling(field.LengthField, data), 0), int64(field.Type.Len))))
 	case field.TagField != "" && field.Type.Kind == Union:
 		return d.taggedUnion(n, t, field, data)
 	case field.LengthField != "" && field.Type.Kind == Pointer:
@@ -141,6 +146,20 @@ func (d decoder) field(n Node, t *Type, field Field, data []byte) Node {
 		return d.pointer(n, field.Type, from(data, field.Offset), int(length))
 	}
 	return d.value(n, field.Type, from(data, field.Offset))
+}
+
+// sibling reads an integer field, or gives zero.
+func (t *Type) sibling(name string, data []byte) int64 {
+	field, err := t.Lookup(name)
+	if err != nil {
+		return 0
+	}
+	value, _ := field.Read(data)
+	return value
+}
+
+func (f Field) inUse(owner *Type, data []byte) bool {
+	return f.Cases == nil || slices.Contains(f.Cases, owner.sibling(f.TagField, data))
 }
 
 // taggedUnion shows only the member that is in use.

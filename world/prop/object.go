@@ -1,9 +1,7 @@
 package prop
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"sort"
 )
@@ -65,88 +63,4 @@ func (h Heap) Resolve(address uint64, size int) (Object, bool) {
 		}
 	}
 	return Object{}, false
-}
-
-// Mask has a bit set for each bit of a type that belongs to a declared field.
-type Mask []byte
-
-// MaskOf works out a type's mask. Keep the result: it is not cached.
-func MaskOf(t *Type) Mask {
-	return maskOf(t, map[*Type]Mask{})
-}
-
-func maskOf(t *Type, known map[*Type]Mask) Mask {
-	if mask, ok := known[t]; ok {
-		return mask
-	}
-	mask := make(Mask, t.Size)
-	known[t] = mask
-	switch t.Kind {
-	case Opaque:
-	case Array:
-		elem := maskOf(t.Elem, known)
-		for at := 0; len(elem) > 0 && at < len(mask); at += len(elem) {
-			copy(mask[at:], elem)
-		}
-	case Struct, Union:
-		if t.Container != nil {
-			mask.includeContainer(t, known)
-		}
-		for _, field := range t.AllFields() {
-			if field.BitSize == 0 {
-				mask.include(field.Offset, maskOf(field.Type, known))
-			}
-			for bit := field.BitOffset; bit < field.BitOffset+field.BitSize; bit++ {
-				mask.include(field.Offset+bit/8, Mask{1 << (bit % 8)})
-			}
-		}
-	default:
-		for i := range mask {
-			mask[i] = 0xff
-		}
-	}
-	return mask
-}
-
-func (m Mask) includeContainer(t *Type, known map[*Type]Mask) {
-	c := t.Container
-	slots := c.slots()
-	if c.Inline() {
-		slots = slots[1:]
-		item := maskOf(t.Elem, known)
-		for at := 0; len(item) > 0 && at < c.Data.Size; at += len(item) {
-			m.include(c.Data.Offset+at, item)
-		}
-	}
-	for _, slot := range slots {
-		m.include(slot.Offset, bytes.Repeat([]byte{0xff}, slot.Size))
-	}
-}
-
-func (m Mask) include(offset int, part Mask) {
-	for i := 0; i < len(part) && offset+i < len(m); i++ {
-		m[offset+i] |= part[i]
-	}
-}
-
-// Append adds data, one or more values of the mask's type, to dst with the
-// padding zeroed. Padding can hold anything that the game once had in memory.
-func (m Mask) Append(dst, data []byte) []byte {
-	if len(m) == 0 {
-		return append(dst, make([]byte, len(data))...)
-	}
-	start := len(dst)
-	dst = append(dst, data...)
-	for rest := dst[start:]; len(rest) > 0; {
-		n := min(len(m), len(rest))
-		i := 0
-		for le := binary.LittleEndian; i+8 <= n; i += 8 {
-			le.PutUint64(rest[i:], le.Uint64(rest[i:])&le.Uint64(m[i:]))
-		}
-		for ; i < n; i++ {
-			rest[i] &= m[i]
-		}
-		rest = rest[n:]
-	}
-	return dst
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -112,8 +113,51 @@ func TestAListWithACycleOrAWrongLengthIsUnreadable(t *testing.T) {
 func TestAMaskKeepsOnlyDeclaredBits(t *testing.T) {
 	ones := bytes.Repeat([]byte{0xff}, 56)
 	one := bytes.Join([][]byte{ones[:24], {0b1110, 0, 0, 0}, ones[:24], {0, 0, 0, 0}}, nil)
-	if got := MaskOf(bodyType()).Append([]byte{1}, append(ones, ones...)); !bytes.Equal(got, bytes.Join([][]byte{{1}, one, one}, nil)) {
+	if got := MaskOf(bodyType()).AppendRestorable([]byte{1}, append(ones, ones...)); !bytes.Equal(got, bytes.Join([][]byte{{1}, one, one}, nil)) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAMaskBlanksWhatAValueDoesNotUse(t *testing.T) {
+	u8, char := &Type{Kind: Uint, Size: 1}, &Type{Kind: Char, Size: 1}
+	four := func(elem *Type) *Type { return &Type{Kind: Array, Size: 4, Elem: elem, Len: 4} }
+	counted := func(field Field) *Type {
+		field.Offset = 1
+		return &Type{Name: "Item", Kind: Struct, Size: 5, Fields: []Field{{Name: "n", Type: u8}, field}}
+	}
+	either := &Type{Kind: Union, Size: 4, Fields: []Field{{Type: u8, Attrs: Attrs{Cases: []int64{1}}}, {Type: i32, Attrs: Attrs{Cases: []int64{2}}}}}
+	for _, c := range []struct {
+		item     *Type
+		in, want string
+	}{
+		{counted(Field{Type: four(char)}), "\x01a\x00SS\x02abcd", "\x01a\x00\x00\x00\x02abcd"},
+		{counted(Field{Type: four(u8), Attrs: Attrs{LengthField: "n"}}), "\x01aSSS\x09abcd", "\x01a\x00\x00\x00\x09abcd"},
+		{counted(Field{Type: either, Attrs: Attrs{TagField: "n"}}), "\x01aSSS\x02abcd", "\x01a\x00\x00\x00\x02abcd"},
+		{counted(Field{Type: i32, Attrs: Attrs{TagField: "n", Cases: []int64{2}}}), "\x01SSSS\x02abcd", "\x01\x00\x00\x00\x00\x02abcd"},
+		{&Type{Kind: Struct, Size: 5, Elem: i32, Container: &Container{Form: Optional, Count: Slot{0, 1}, Data: Slot{1, 4}}}, "\x00SSSS\x01abcd", "\x00\x00\x00\x00\x00\x01abcd"},
+		{&Type{Kind: Struct, Size: 5, Elem: char, Container: &Container{Form: Sequence, Terminated: true, Count: Slot{0, 1}, Capacity: Slot{1, 4}}},
+			"\x01a\x00SS\x01\x00\x01\x00\x00", "\x01\x00\x00\x00\x00\x01\x00\x01\x00\x00"},
+	} {
+		pair := &Type{Kind: Array, Size: 10, Elem: c.item, Len: 2}
+		for _, whole := range []*Type{c.item, pair, {Kind: Struct, Size: 10, Fields: []Field{{Name: "pair", Type: pair}}}} {
+			if got := MaskOf(whole).Append(nil, []byte(c.in)); string(got) != c.want {
+				t.Errorf("%q became %q, want %q", c.in, got, c.want)
+			}
+		}
+	}
+}
+
+func TestTypesThatOverlapByTheThousandMakeNoHugeMask(t *testing.T) {
+	union := &Type{Kind: Union, Size: 1 << 16}
+	for range 100_000 {
+		union.Fields = append(union.Fields, Field{Type: &Type{Kind: Int, Size: union.Size}})
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	MaskOf(union).Append(nil, make([]byte, union.Size))
+	MaskOf(&Type{Kind: Int, Size: MaxTypeSize}).Append(nil, nil)
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 12<<20 {
+		t.Errorf("it took %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 }
 

@@ -103,11 +103,13 @@ type Attrs struct {
 	Flags bool         `json:"flags,omitempty"`
 
 	// LengthField makes a pointer an array whose length is that sibling field.
+	// Of an array, it says how many items are in use.
 	LengthField string `json:"lengthField,omitempty"`
 	// TagBits are bits of a pointer that are not part of its address.
 	TagBits uint64 `json:"tagBits,omitempty"`
 	// TagField is the sibling that says which member of a union is in use, and
-	// Cases are the values of it that pick this member.
+	// Cases are the values of it that pick this member. A field that has both is
+	// in use only in those cases.
 	TagField string  `json:"tagField,omitempty"`
 	Cases    []int64 `json:"cases,omitempty"`
 }

@@ -40,7 +40,7 @@ PHYSBED_RAW_DERIVED(btRigidBody, btCollisionObject, &btRigidBody::m_invInertiaTe
 PHYSBED_RAW(btCollisionShape, &btCollisionShape::m_shapeType, &btCollisionShape::m_userPointer, &btCollisionShape::m_userIndex,
     &btCollisionShape::m_userIndex2);
 PHYSBED_RAW_DERIVED(btConvexInternalShape, btCollisionShape, &btConvexInternalShape::m_localScaling,
-    &btConvexInternalShape::m_implicitShapeDimensions, &btConvexInternalShape::m_collisionMargin);
+    &btConvexInternalShape::m_collisionMargin);
 PHYSBED_RAW_DERIVED(btCapsuleShape, btConvexInternalShape, &btCapsuleShape::m_upAxis);
 PHYSBED_RAW_DERIVED(btCylinderShape, btConvexInternalShape, &btCylinderShape::m_upAxis);
 PHYSBED_RAW_DERIVED(btConeShape, btConvexInternalShape, &btConeShape::m_sinAngle, &btConeShape::m_radius, &btConeShape::m_height,
@@ -56,13 +56,13 @@ PHYSBED_RAW_DERIVED(btTypedConstraint, btTypedObject, &btTypedConstraint::m_user
     &btTypedConstraint::m_jointFeedback);
 PHYSBED_RAW(btConstraintSetting, &btConstraintSetting::m_tau, &btConstraintSetting::m_damping, &btConstraintSetting::m_impulseClamp);
 PHYSBED_RAW_DERIVED(btPoint2PointConstraint, btTypedConstraint, &btPoint2PointConstraint::m_pivotInA,
-    &btPoint2PointConstraint::m_pivotInB, &btPoint2PointConstraint::m_flags, &btPoint2PointConstraint::m_erp,
-    &btPoint2PointConstraint::m_cfm, &btPoint2PointConstraint::m_useSolveConstraintObsolete, &btPoint2PointConstraint::m_setting);
+    &btPoint2PointConstraint::m_pivotInB, &btPoint2PointConstraint::m_flags,
+    &btPoint2PointConstraint::m_useSolveConstraintObsolete, &btPoint2PointConstraint::m_setting);
 PHYSBED_RAW(btAngularLimit, &btAngularLimit::m_center, &btAngularLimit::m_halfRange, &btAngularLimit::m_softness,
     &btAngularLimit::m_biasFactor, &btAngularLimit::m_relaxationFactor, &btAngularLimit::m_correction, &btAngularLimit::m_sign,
     &btAngularLimit::m_solveLimit);
 PHYSBED_RAW_DERIVED(btHingeConstraint, btTypedConstraint, &btHingeConstraint::m_rbAFrame, &btHingeConstraint::m_rbBFrame,
-    &btHingeConstraint::m_motorTargetVelocity, &btHingeConstraint::m_maxMotorImpulse, &btHingeConstraint::m_limit,
+    &btHingeConstraint::m_limit,
     &btHingeConstraint::m_referenceSign, &btHingeConstraint::m_angularOnly, &btHingeConstraint::m_enableAngularMotor,
     &btHingeConstraint::m_useOffsetForConstraintFrame, &btHingeConstraint::m_useReferenceFrameA, &btHingeConstraint::m_flags,
     &btHingeConstraint::m_normalCFM, &btHingeConstraint::m_normalERP, &btHingeConstraint::m_stopCFM, &btHingeConstraint::m_stopERP);
@@ -70,7 +70,7 @@ PHYSBED_RAW_DERIVED(btConeTwistConstraint, btTypedConstraint, &btConeTwistConstr
     &btConeTwistConstraint::m_limitSoftness, &btConeTwistConstraint::m_biasFactor, &btConeTwistConstraint::m_relaxationFactor,
     &btConeTwistConstraint::m_damping, &btConeTwistConstraint::m_swingSpan1, &btConeTwistConstraint::m_swingSpan2,
     &btConeTwistConstraint::m_twistSpan, &btConeTwistConstraint::m_fixThresh, &btConeTwistConstraint::m_angularOnly,
-    &btConeTwistConstraint::m_bMotorEnabled, &btConeTwistConstraint::m_bNormalizedMotorStrength, &btConeTwistConstraint::m_qTarget,
+    &btConeTwistConstraint::m_bMotorEnabled,
     &btConeTwistConstraint::m_maxMotorImpulse, &btConeTwistConstraint::m_flags, &btConeTwistConstraint::m_linCFM,
     &btConeTwistConstraint::m_linERP, &btConeTwistConstraint::m_angCFM);
 PHYSBED_RAW_DERIVED(btSliderConstraint, btTypedConstraint, &btSliderConstraint::m_useSolveConstraintObsolete,
@@ -91,7 +91,7 @@ PHYSBED_RAW(btRotationalLimitMotor, &btRotationalLimitMotor::m_loLimit, &btRotat
     &btRotationalLimitMotor::m_targetVelocity, &btRotationalLimitMotor::m_maxMotorForce, &btRotationalLimitMotor::m_maxLimitForce,
     &btRotationalLimitMotor::m_damping, &btRotationalLimitMotor::m_limitSoftness, &btRotationalLimitMotor::m_normalCFM,
     &btRotationalLimitMotor::m_stopERP, &btRotationalLimitMotor::m_stopCFM, &btRotationalLimitMotor::m_bounce,
-    &btRotationalLimitMotor::m_enableMotor, &btRotationalLimitMotor::m_currentLimitError, &btRotationalLimitMotor::m_currentPosition,
+    &btRotationalLimitMotor::m_enableMotor, &btRotationalLimitMotor::m_currentLimitError,
     &btRotationalLimitMotor::m_currentLimit, &btRotationalLimitMotor::m_accumulatedImpulse);
 PHYSBED_RAW(btTranslationalLimitMotor, &btTranslationalLimitMotor::m_lowerLimit, &btTranslationalLimitMotor::m_upperLimit,
     &btTranslationalLimitMotor::m_accumulatedImpulse, &btTranslationalLimitMotor::m_limitSoftness,

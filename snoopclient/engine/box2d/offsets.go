@@ -74,6 +74,7 @@ func bind(b *engine.Binder) *offsets {
 
 // describe says what a layout can't: Box2D's flags are unnamed enums, kept in plain integers.
 func describe(t *prop.Type) {
+	engine.HideUnset(t, unset[t.Name])
 	for i := range t.Fields {
 		switch field := &t.Fields[i]; t.Name + "." + field.Name {
 		case "b2Body.m_flags":
@@ -82,7 +83,7 @@ func describe(t *prop.Type) {
 			field.Attrs = flagNames("island touching enabled filter bulletHit toi")
 		case "b2Filter.categoryBits", "b2Filter.maskBits":
 			field.Flags = true
-		case "b2ChainShape.m_vertices":
+		case "b2ChainShape.m_vertices", "b2PolygonShape.m_vertices", "b2PolygonShape.m_normals":
 			field.LengthField = "m_count"
 		}
 	}

@@ -1,25 +1,52 @@
 package bullet
 
 import (
-	"slices"
-
+	rules "github.com/physbed/physbed/internal/bulletrules"
+	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world/prop"
 )
 
-// junkFields are seldom or never set. With a game's own allocator they hold
-// whatever the memory held before, which must not reach a file that is shared.
-var junkFields = []string{
-	"m_pad", "m_padding", "m_customDebugColorRGB",
-	"m_jac", "m_jacAng", "m_jacLin", "m_jacLinear", "m_jacLinDiagABInv", // only the obsolete solver fills these
+// Only the obsolete solver fills the Jacobians.
+const unsetInAnyClass = "m_pad m_padding m_customDebugColorRGB m_jac m_jacAng m_jacLin m_jacLinear m_jacLinDiagABInv "
+
+// unset lists by class the fields that its constructor leaves alone.
+var unset = map[string]string{
+	"btConeTwistConstraint": `m_accMotorImpulse m_accSwingLimitImpulse m_accTwistLimitImpulse m_bNormalizedMotorStrength m_kSwing m_kTwist
+		m_swingAxis m_swingCorrection m_swingLimitRatio m_twistAngle m_twistAxis m_twistAxisA m_twistCorrection m_twistLimitRatio m_twistLimitSign`,
+	"btGearConstraint":           "m_useFrameA",
+	"btGeneric6DofConstraint":    "m_AnchorPos m_timeStep",
+	"btRotationalLimitMotor":     "m_currentPosition",
+	"btHingeConstraint":          "m_accLimitImpulse m_accMotorImpulse m_hingeAngle m_kHinge",
+	"btSliderConstraint":         "m_angDepth m_angPos m_kAngle m_linPos m_relPosA m_relPosB m_solveAngLim m_solveLinLim m_timeStep",
+	"btMultiBodyConstraint":      "m_posOffset",
+	"btSoftBody::Pose":           "m_aqq",
+	"btEmptyShape":               "m_localScaling",
+	"btStaticPlaneShape":         "m_localAabbMax m_localAabbMin",
+	"btQuantizedBvhTree":         "m_bvhQuantization m_global_bound",
+	"btTriangleIndexVertexArray": "m_aabbMax m_aabbMin",
 }
 
-// hideJunk makes those fields, and a vector's fourth lane, count as padding.
+// setWhen lists the fields that are set only while another has certain values.
+var setWhen = map[string]prop.Attrs{
+	"btConvexInternalShape.m_implicitShapeDimensions": {TagField: "m_shapeType", Cases: []int64{
+		rules.BoxShape, rules.Box2DShape, rules.SphereShape, rules.CapsuleShape, rules.ConeShape, rules.CylinderShape,
+	}},
+	"btHingeConstraint.m_motorTargetVelocity": {TagField: "m_enableAngularMotor", Cases: []int64{1}},
+	"btHingeConstraint.m_maxMotorImpulse":     {TagField: "m_enableAngularMotor", Cases: []int64{1}},
+	"btConeTwistConstraint.m_qTarget":         {TagField: "m_bMotorEnabled", Cases: []int64{1}},
+	"btPoint2PointConstraint.m_erp":           {TagField: "m_flags", Cases: []int64{1, 3}},
+	"btPoint2PointConstraint.m_cfm":           {TagField: "m_flags", Cases: []int64{2, 3}},
+}
+
+// hideJunk keeps those fields, and a vector's fourth lane, out of files.
 func hideJunk(t *prop.Type) {
+	engine.HideUnset(t, unsetInAnyClass+unset[t.Name])
 	for i := range t.Fields {
-		switch field := &t.Fields[i]; {
-		case slices.Contains(junkFields, field.Name):
-			field.Type = &prop.Type{Name: "unread " + field.Type.Name, Kind: prop.Opaque, Size: field.Type.Size}
-		case t.Name == "btVector3" && field.Type.Kind == prop.Array && field.Type.Len == 4:
+		field := &t.Fields[i]
+		if when, ok := setWhen[t.Name+"."+field.Name]; ok {
+			field.TagField, field.Cases = when.TagField, when.Cases
+		}
+		if t.Name == "btVector3" && field.Type.Kind == prop.Array && field.Type.Len == 4 {
 			lane := field.Type.Elem
 			field.Type = &prop.Type{Name: lane.Name + "[3]", Kind: prop.Array, Size: 3 * lane.Size, Elem: lane, Len: 3}
 		}

@@ -90,6 +90,7 @@ var flagNames = map[string]string{
 
 // describe says what a layout can't: which are vectors, flags and arrays.
 func describe(t *prop.Type) {
+	engine.HideUnset(t, unset[t.Name])
 	if lanes := map[string]int{"JPH::Vec3": 3, "JPH::DVec3": 3, "JPH::Float3": 3, "JPH::Vec4": 4, "JPH::Quat": 4}[t.Name]; lanes > 0 {
 		t.Lanes = lanes
 	}
