@@ -46,7 +46,7 @@ func Main(window Window) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the program at once
 
-	run := &invocation{stdout: os.Stdout, stderr: os.Stderr, window: window, options: source.Options{Stdin: os.Stdin}}
+	run := &invocation{stdout: os.Stdout, stderr: os.Stderr, window: fromDesktop(window), options: source.Options{Stdin: os.Stdin}}
 	switch err := run.root().ExecuteContext(ctx); {
 	case err == nil:
 		return 0
@@ -99,6 +99,7 @@ Exit status: 0 success; 1 check or diff found something; 2 bad usage or input.`,
 	for _, command := range commands {
 		root.AddCommand(command(run))
 	}
+	addCompletions(root)
 	return root
 }
 
@@ -136,10 +137,11 @@ func takes(names ...string) cobra.PositionalArgs {
 	}
 }
 
+const longestMessage = 4000
+
 // say writes a message to standard error. Its text may come from a file or a game.
 func (run *invocation) say(format string, args ...any) {
-	const longest = 4000
-	fmt.Fprintln(run.stderr, "physbed:", plain.Lines(fmt.Sprintf(format, args...), longest))
+	fmt.Fprintln(run.stderr, "physbed:", plain.Lines(fmt.Sprintf(format, args...), longestMessage))
 }
 
 func (run *invocation) printJSON(result any) error {

@@ -90,27 +90,29 @@ func (f *pictureFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.size, "size", "1280x720", "the picture's `WIDTHxHEIGHT` in pixels")
 	flags.StringArrayVar(&f.selected, "select", nil, "outline and frame this `BODY`, by name or id; may be repeated")
-	flags.StringVar(&f.colorBy, "color-by", "motion", "the colour `MODE`: "+keysOf(viewport.ColorModes()))
-	flags.StringSliceVar(&f.show, "show", nil, "switch on these `OVERLAYS`: "+keysOf(viewport.Overlays()))
+	flags.StringVar(&f.colorBy, "color-by", "motion", "the colour `MODE`: "+listKeys(viewport.ColorModes()))
+	flags.StringSliceVar(&f.show, "show", nil, "switch on these `OVERLAYS`: "+listKeys(viewport.Overlays()))
 	flags.StringSliceVar(&f.hide, "hide", nil, "switch off these `OVERLAYS`")
 	flags.BoolVar(&f.light, "light", false, "use the light theme")
 }
 
 type keyed interface{ Key() string }
 
-func keysOf[T keyed](choices []T) string {
+func keysOf[T keyed](choices []T) []string {
 	var keys []string
 	for _, choice := range choices {
 		keys = append(keys, choice.Key())
 	}
-	return strings.Join(keys, ", ")
+	return keys
 }
+
+func listKeys[T keyed](choices []T) string { return strings.Join(keysOf(choices), ", ") }
 
 func chooseByKey[T keyed](choices []T, key string) (choice T, err error) {
 	if i := slices.IndexFunc(choices, func(choice T) bool { return choice.Key() == key }); i >= 0 {
 		return choices[i], nil
 	}
-	return choice, fmt.Errorf("%q is not one of: %s", key, keysOf(choices))
+	return choice, fmt.Errorf("%q is not one of: %s", key, listKeys(choices))
 }
 
 // view has no frame yet.

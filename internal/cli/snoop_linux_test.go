@@ -17,6 +17,11 @@ func TestTheDemoGameIsListedSnoopedAndSavedFromItsCore(t *testing.T) {
 	if list := testkit.Output(t, "physbed", "ps", "demogame"); !strings.Contains(strings.Join(strings.Fields(list), " "), pid+" demogame bullet") {
 		t.Errorf("ps printed %s", list)
 	}
+	for typed, want := range map[string]string{"name:dem": "name:demogame\n", "pid:": "pid:" + pid + "\tdemogame\n"} {
+		if offered := testkit.Output(t, "physbed", "__complete", "info", typed); !strings.Contains(offered, want) {
+			t.Errorf("%s completes to %s", typed, offered)
+		}
+	}
 	dump, repro := filepath.Join(t.TempDir(), "dump"), filepath.Join(t.TempDir(), "crash.physrec")
 	testkit.Output(t, testkit.Need(t, "gdb"), "-nx", "-batch", "-readnever", "-p", pid, "-ex", "gcore "+dump)
 	testkit.Output(t, "physbed", "convert", dump, "-o", repro)
