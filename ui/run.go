@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	appicon "github.com/physbed/physbed/assets/icon"
 	"github.com/physbed/physbed/internal/app"
 	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/internal/version"
@@ -32,6 +33,7 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	avoidLocaleErrors()
 	keepMemoryTight()
 	about := fyne.AppMetadata{Name: "physbed", Version: version.String(), Migrations: map[string]bool{"fyneDo": true}}
+	about.Icon = fyne.NewStaticResource("physbed.svg", appicon.SVG)
 	fyneapp.SetMetadata(about)
 	toolkit := fyneapp.NewWithID("")
 	// An id given sooner would make Fyne keep a file of preferences. Its file dialog still wants one.
