@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -250,4 +251,24 @@ func TestARunnerNeverMakesItsCallerWaitForAStep(t *testing.T) {
 	if first, stepped, edited := <-frames, <-frames, <-frames; first.Index != 0 || stepped.Index != 1 || edited.Index != 1 || edited.Body(2).Motion != world.Static {
 		t.Errorf("the frames are %d, %d and %d", first.Index, stepped.Index, edited.Index)
 	}
+}
+
+// What is typed into the inspector is text, whatever the property's type.
+func FuzzTypedValues(f *testing.F) {
+	for path, text := range map[string]string{
+		"mass": "2.5", "rotation": "0, 0, 1, 1", "position.y": "1e3", "motion": "static", "shapes[0].mask": "0x5 | bit 3", "ccd": "true", "shapes[0].halfExtents": "1 2 3",
+	} {
+		f.Add(path, text)
+	}
+	clip, err := scenejson.Read(strings.NewReader(sceneText("", floor+", "+crate, "")))
+	must(f, err)
+	f.Fuzz(func(t *testing.T, path, text string) {
+		for _, object := range []world.Ref{world.BodyRef(2), {Kind: world.KindWorld}} {
+			if CheckSet(clip.Frames[0], object, path, prop.TextValue(text)) == nil {
+				sim := start(t, clip.Frames[0])
+				must(t, sim.Set(object, path, prop.TextValue(text)))
+				sim.Step()
+			}
+		}
+	})
 }

@@ -70,3 +70,18 @@ func TestAFailedOpenKeepsWhatWasOnShow(t *testing.T) {
 		t.Errorf("frame %v, recent %v, tasks %v", h.Frame(), h.Settings.Recent, h.Tasks())
 	}
 }
+
+func FuzzSettings(f *testing.F) {
+	f.Add([]byte(`{"theme":"light","recent":["a"],"layout":{"width":900,"panel":"log"},"colorBy":"mass","show":{"grid":false},"historyMB":64,"groupNames":{"":["a"]}}`))
+	path := filepath.Join(f.TempDir(), "settings.json")
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if err := os.WriteFile(path, text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		h := newHarness(t, path)
+		h.Show(fallingClip(1))
+		if s := h.Settings; s.HistoryMB < minHistoryMB || len(s.Recent) > maxRecent || s.Layout.Width < 640 {
+			t.Errorf("the settings are %+v", s)
+		}
+	})
+}

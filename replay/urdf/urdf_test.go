@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -157,6 +158,7 @@ func TestAMistakeNamesItsCause(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(arm))
 	f.Add([]byte("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 -1\nsolid\nvertex 1 2 3\nendsolid"))
+	f.Add(slices.Concat(make([]byte, 80), []byte{1, 0, 0, 0}, bytes.Repeat([]byte{0, 0x3f}, 25))) // binary STL
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, file := range []meshFile{parseOBJ(data), parseSTL(data)} {
 			if file.err == nil && file.whole.Validate() != nil {

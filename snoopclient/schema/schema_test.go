@@ -134,7 +134,9 @@ func FuzzSideFile(f *testing.F) {
 	f.Add(builtInNotes)
 	f.Add("engine::Body::mass PHYSBED_RANGE(0, 1) PHYSBED_UNIT(\"kg\")\nengine::Body PHYSBED_CONTAINER(list, data = next, count = count, next = next, value = mass)")
 	info := read(f, compile(f, "g++", "game.cpp", "-g", "-DLIBRARY"))
+	f.Add("class std::vector<long unsigned int const*, std::allocator<struct A[3u]> >")
 	f.Fuzz(func(_ *testing.T, text string) {
+		Normalize(text)
 		if notes, err := ParseSideFile("side", text); err == nil {
 			_, _ = info.Reflect([]string{"engine::Body"}, notes)
 		}

@@ -126,9 +126,11 @@ func TestADatabasesCommandIsSplitAsAShellWouldAndKeepsOnlyLayoutFlags(t *testing
 
 func FuzzScan(f *testing.F) {
 	f.Add([]byte("# 1 \"a.h\"\nstruct " + annotationStart + ` "SERIALIZE" ":" ""))) A { enum E { a }; ` + annotationStart + ` "FLAGS" ":" "E"))) int a; };`))
+	f.Add([]byte(`g++ -DA=\"a\" "-Ib c" -isystem 'd' -o e`))
 	f.Fuzz(func(_ *testing.T, text []byte) {
 		found, _ := scan(slices.Clone(text), "/")
 		keepEnums(text, found.notes)
+		layoutFlags(splitCommand(string(text)))
 	})
 }
 

@@ -209,3 +209,23 @@ func TestNamesStayTextInGeneratedCode(t *testing.T) {
 		t.Errorf("a field with such a name gave %v", err)
 	}
 }
+
+func FuzzAnySchemaGivesPlainText(f *testing.F) {
+	f.Add([]byte(`{"physbedSchema":1,"pointerSize":8,"roots":["R"],"types":[{"name":"int","kind":"int","size":4},
+{"name":"R*","kind":"pointer","size":8,"elem":"R"},{"name":"E","kind":"enum","size":4,"header":"r.h","enumerators":[{"name":"on","value":1}]},
+{"name":"V<int>","kind":"struct","size":12,"header":"r.h","elem":"int","templateArgs":["int"],"container":{"form":"sequence","resize":"grow",
+"data":{"offset":0,"size":8},"count":{"offset":8,"size":4}},"fields":[{"name":"p","type":"R*"},{"name":"n","offset":8,"type":"int"}]},
+{"name":"R","kind":"struct","size":40,"vtable":true,"header":"r.h","summary":"{a}","afterRestore":"mend","fields":[{"name":"a","offset":8,"type":"int","label":"A","unit":"m"},
+{"name":"e","offset":12,"type":"E","bitSize":2},{"name":"next","offset":16,"type":"R*","lengthField":"a"},{"name":"v","offset":24,"type":"V<int>"}]}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, err := schema.Decode(data)
+		if err != nil {
+			return
+		}
+		for _, name := range []string{"all", "natvis"} {
+			if code, _ := builtIn(s, name, nil); slices.ContainsFunc(code, func(c byte) bool { return c < ' ' && c != '\n' }) {
+				t.Fatalf("%s has a control character: %q", name, code)
+			}
+		}
+	})
+}
