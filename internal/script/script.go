@@ -1,5 +1,5 @@
 // Package script runs Starlark over the command registry. A script can reach no
-// file and no network, and is stopped after a set amount of work. The package may
+// file and no network, and is stopped after a set amount of work or memory. The package may
 // import the registry, sandbox and world.
 package script
 
@@ -14,6 +14,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/physbed/physbed/internal/command"
+	"github.com/physbed/physbed/internal/starlimit"
 	"github.com/physbed/physbed/world"
 )
 
@@ -49,7 +50,7 @@ func NewSession(host Host, print func(line string)) *Session {
 	s := &Session{host: host, print: print}
 	s.globals = s.commandModules()
 	s.globals["math"] = math.Module
-	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.bodies, "joints": s.joints, "help": s.help, "range": chargedRange} {
+	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.bodies, "joints": s.joints, "help": s.help} {
 		s.globals[name] = starlark.NewBuiltin(name, builtin)
 	}
 	return s
@@ -75,9 +76,9 @@ func (s *Session) Run(ctx context.Context, name, text string) error {
 		Load: func(*starlark.Thread, string) (starlark.StringDict, error) {
 			return nil, errors.New("scripts can't read files")
 		},
-		OnMaxSteps: func(thread *starlark.Thread) { thread.Cancel(overLimit) },
 	}
-	thread.SetMaxExecutionSteps(maxSteps)
+	starlimit.Watch(thread, maxSteps, overLimit)
+	starlimit.Guard(file, s.globals)
 	defer context.AfterFunc(ctx, func() { thread.Cancel("it was stopped") })()
 	if err = s.execute(thread, file); ctx.Err() != nil {
 		return ctx.Err()
@@ -89,25 +90,16 @@ func (s *Session) execute(thread *starlark.Thread, file *syntax.File) error {
 	if len(file.Stmts) == 1 {
 		if statement, ok := file.Stmts[0].(*syntax.ExprStmt); ok {
 			value, err := starlark.EvalExprOptions(file.Options, thread, statement.X, s.globals)
-			if err == nil && value != starlark.None {
+			if err != nil || value == starlark.None {
+				return err
+			}
+			if err = starlimit.CheckPrintable(value); err == nil {
 				s.print(value.String())
 			}
 			return err
 		}
 	}
 	return starlark.ExecREPLChunk(file, thread, s.globals)
-}
-
-// chargedRange counts a range's length as steps, since a built-in such as max would walk it for free.
-func chargedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	numbers, err := starlark.Call(thread, starlark.Universe["range"], args, kwargs)
-	if err != nil {
-		return nil, err
-	}
-	if thread.Steps += min(uint64(starlark.Len(numbers)), maxSteps); thread.Steps >= maxSteps {
-		return nil, errors.New(overLimit)
-	}
-	return numbers, nil
 }
 
 // placed starts an error with the script's line.

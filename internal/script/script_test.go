@@ -62,6 +62,7 @@ func TestAWrongScriptSaysWhereAndWhy(t *testing.T) {
 		`call("file.save")`:                   "closed to scripts",
 		"while True:\n  pass":                 "it passed the limit",
 		"while True:\n  sandbox.step(0)":      "it passed the limit",
+		"x = [0] * (1 << 29)":                 "test.star:1:9: the result would pass the limit",
 		"max(range(1 << 60))":                 "it passed the limit",
 		"x = 1\n#\x00\nx = 2":                 "test.star:2: there is a NUL",
 		"def f():\n  f()\nf()":                "called recursively",

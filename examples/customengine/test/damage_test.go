@@ -165,6 +165,7 @@ func TestAMistakeInAnAdapterNamesItsLine(t *testing.T) {
 		"[x for x in b.pose]":                        "is no container",
 		"only(b, 'Body')":                            "give its full name",
 		"[0 for x in range(1 << 30)]":                "too many steps",
+		"x = [0] * (1 << 29)":                        "my.star:3: the result would pass the limit",
 		"body(b":                                     "my.star:",
 	} {
 		if _, err := adapt(t, data, source); err == nil || !strings.Contains(err.Error(), want) {

@@ -11,6 +11,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/physbed/physbed/internal/starlimit"
 	"github.com/physbed/physbed/snoopclient/schema"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -38,9 +39,7 @@ func Bind(name string, source []byte, types *schema.Schema, root *prop.Type, cla
 		return p, nil
 	}
 	b := &binder{schema: types, program: p, thread: &starlark.Thread{Name: name}, routes: map[route]*anchor{}}
-	b.thread.SetMaxExecutionSteps(mostSteps)
-	options := &syntax.FileOptions{TopLevelControl: true, GlobalReassign: true, Set: true}
-	globals, err := starlark.ExecFileOptions(options, b.thread, name, source, b.builtins())
+	globals, err := b.load(name, source)
 	if err == nil && globals["adapt"] == nil {
 		err = fmt.Errorf("%s defines no function adapt(root)", name)
 	}
@@ -55,6 +54,22 @@ func Bind(name string, source []byte, types *schema.Schema, root *prop.Type, cla
 		return nil, located(failure.CallStack, errors.New(failure.Msg))
 	}
 	return p, err
+}
+
+// load runs an adapter's top level.
+func (b *binder) load(name string, source []byte) (starlark.StringDict, error) {
+	file, err := (&syntax.FileOptions{TopLevelControl: true, GlobalReassign: true, Set: true}).Parse(name, source, 0)
+	if err != nil {
+		return nil, err
+	}
+	builtins := b.builtins()
+	starlimit.Watch(b.thread, mostSteps, "it takes too many steps; look for a loop over a huge range")
+	starlimit.Guard(file, builtins)
+	program, err := starlark.FileProgram(file, builtins.Has)
+	if err != nil {
+		return nil, err
+	}
+	return program.Init(b.thread, builtins)
 }
 
 func located(stack starlark.CallStack, err error) error {

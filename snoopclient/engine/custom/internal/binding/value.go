@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/physbed/physbed/internal/starlimit"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -144,6 +145,9 @@ var (
 
 // Binary does arithmetic on numbers and, lane by lane, on vectors.
 func (v *value) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
+	if starlimit.IsFactor(other) {
+		return nil, nil
+	}
 	left, right := starlark.Value(v), other
 	if side == starlark.Right {
 		left, right = right, left
