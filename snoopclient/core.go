@@ -12,7 +12,7 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
-// OpenCore reads the one frame that an ELF core dump holds.
+// OpenCore reads the one frame that an ELF core dump or a Windows minidump holds.
 func OpenCore(ctx context.Context, path string, options Options) (*world.Clip, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -41,13 +41,10 @@ func OpenCore(ctx context.Context, path string, options Options) (*world.Clip, e
 	}
 	s.addSolver(frame, false)
 	frame.Gap = false
-	origin := fmt.Sprintf("Core dump of %s (pid %d)", core.Name, core.Pid)
-	if cause, ok := fatalSignals[core.Signal]; ok {
-		origin += ", ended by " + cause
+	origin := fmt.Sprintf("%s of %s (pid %d)", core.Kind, core.Name, core.Pid)
+	if core.Cause != "" {
+		origin += ", ended by " + core.Cause
 	}
 	info := world.Info{Name: filepath.Base(path), Origin: origin, Warnings: slices.Concat(core.Warnings, s.warnings)}
 	return &world.Clip{About: info, Frames: []*world.Frame{frame}}, nil
 }
-
-// fatalSignals has Linux's numbers, whichever system opens the dump.
-var fatalSignals = map[int]string{3: "SIGQUIT", 4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV"}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type Game struct {
 }
 
 // Games lists the processes that can be snooped and whose name contains part,
-// newest first. It looks only at their files, and not at their memory.
+// newest first. It searches only their files, and not their memory.
 func Games(ctx context.Context, part string) ([]Game, error) {
 	processes, err := others()
 	games := []Game{}
@@ -33,7 +32,7 @@ func Games(ctx context.Context, part string) ([]Game, error) {
 			return nil, err
 		}
 		// physbed has Bullet too, for its sandbox.
-		if strings.TrimSuffix(process.Name, ".exe") == "physbed" || !strings.Contains(strings.ToLower(process.Name), strings.ToLower(part)) {
+		if process.IsNamed("physbed") || !strings.Contains(strings.ToLower(process.Name), strings.ToLower(part)) {
 			continue
 		}
 		mappings, _ := memory.MappingsOf(process.Pid) // another user's can't be looked at
@@ -41,8 +40,10 @@ func Games(ctx context.Context, part string) ([]Game, error) {
 		if len(game.Engines) == 0 {
 			continue
 		}
-		if _, err := memory.OpenProcess(process.Pid); err != nil {
+		if opened, err := memory.OpenProcess(process.Pid); err != nil {
 			game.Problem = err.Error()
+		} else {
+			game.Command = opened.Command
 		}
 		games = append(games, game)
 	}
@@ -52,7 +53,7 @@ func Games(ctx context.Context, part string) ([]Game, error) {
 // others lists every process but our own, newest first.
 func others() ([]memory.ProcessInfo, error) {
 	processes, err := memory.Processes()
-	slices.SortFunc(processes, func(a, b memory.ProcessInfo) int { return b.Pid - a.Pid })
+	slices.Reverse(processes)
 	return slices.DeleteFunc(processes, func(p memory.ProcessInfo) bool { return p.Pid == os.Getpid() }), err
 }
 
@@ -62,7 +63,7 @@ func named(name string, except ...memory.ProcessInfo) ([]memory.ProcessInfo, err
 	processes, err := others()
 	processes = slices.DeleteFunc(processes, func(p memory.ProcessInfo) bool {
 		excepted := slices.ContainsFunc(except, func(other memory.ProcessInfo) bool { return other.Pid == p.Pid })
-		return excepted || p.Name != name && filepath.Base(p.Command[0]) != name
+		return excepted || !p.IsNamed(name)
 	})
 	if err == nil && len(processes) == 0 {
 		err = fmt.Errorf("%w %q; start the game, or see `physbed ps` for those that are running", errNoSuchName, name)

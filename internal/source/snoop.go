@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/physbed/physbed/snoopclient"
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
 
@@ -26,17 +27,17 @@ func init() {
 		return snoopclient.AttachNamed(ctx, name, options.snooping())
 	}
 	schemes["gdb:"] = openDebugger
-	formats = append(formats, format{
-		name:    "a core dump",
-		matches: func(head []byte) bool { return bytes.HasPrefix(head, []byte(elf.ELFMAG)) },
-		open: func(ctx context.Context, path string, options Options) (world.Source, error) {
-			clip, err := snoopclient.OpenCore(ctx, path, options.snooping())
-			if err != nil {
-				return nil, err
-			}
-			return clip, nil
-		},
-	})
+	for name, magic := range map[string]string{"a core dump": elf.ELFMAG, "a minidump": memory.MinidumpMagic} {
+		formats = append(formats, format{name: name, matches: func(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }, open: openDump})
+	}
+}
+
+func openDump(ctx context.Context, path string, options Options) (world.Source, error) {
+	clip, err := snoopclient.OpenCore(ctx, path, options.snooping())
+	if err != nil {
+		return nil, err
+	}
+	return clip, nil
 }
 
 // openDebugger takes the socket that gdb's physbed command gives us for standard input.

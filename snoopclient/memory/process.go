@@ -1,9 +1,16 @@
 package memory
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrDenied reports that the system forbids reading a process.
 var ErrDenied = errors.New("permission denied")
+
+func errNoProcess(pid int) error {
+	return fmt.Errorf("no process has pid %d; `physbed ps` lists the games that are running", pid)
+}
 
 // ProcessInfo names a process.
 type ProcessInfo struct {

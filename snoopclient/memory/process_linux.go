@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,14 +27,14 @@ func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid)
 func OpenProcess(pid int) (*Process, error) {
 	stat := statusOf(pid)
 	if stat.state == Ended {
-		return nil, fmt.Errorf("no process has pid %d; `physbed ps` lists the games that are running", pid)
+		return nil, errNoProcess(pid)
 	}
 	p := &Process{describe(pid), stat.started}
 	// Permission is checked before the address is.
 	return p, p.Read([]Range{{0, make([]byte, 1)}})
 }
 
-// Processes lists the processes that run a program.
+// Processes lists the processes that run a program, oldest first.
 func Processes() ([]ProcessInfo, error) {
 	entries, err := os.ReadDir("/proc")
 	var list []ProcessInfo
@@ -44,7 +45,13 @@ func Processes() ([]ProcessInfo, error) {
 			}
 		}
 	}
+	slices.SortFunc(list, func(a, b ProcessInfo) int { return a.Pid - b.Pid })
 	return list, err
+}
+
+// IsNamed reports whether that is the name of its executable, or the one that it was started by.
+func (p ProcessInfo) IsNamed(name string) bool {
+	return p.Name == name || len(p.Command) > 0 && filepath.Base(p.Command[0]) == name
 }
 
 func describe(pid int) ProcessInfo {

@@ -1,13 +1,10 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package memory
 
-import (
-	"errors"
-	"fmt"
-)
+import "errors"
 
-var errUnsupported = fmt.Errorf("snooping a process on this system: %w; stream the game with the SDK instead", errors.ErrUnsupported)
+var errUnsupported = errors.New("snooping is not supported on this system, only on Linux and Windows; stream the game with the SDK, or open a recording or a crash dump")
 
 // Process is another process's memory.
 type Process struct{ ProcessInfo }
@@ -17,6 +14,9 @@ func OpenProcess(int) (*Process, error) { return nil, errUnsupported }
 
 // Processes lists the processes that run a program.
 func Processes() ([]ProcessInfo, error) { return nil, errUnsupported }
+
+// IsNamed reports whether that is the name of its executable.
+func (p ProcessInfo) IsNamed(name string) bool { return p.Name == name }
 
 // MappingsOf lists a process's readable memory, without reading any.
 func MappingsOf(int) ([]Mapping, error) { return nil, errUnsupported }

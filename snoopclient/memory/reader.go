@@ -1,4 +1,4 @@
-// Package memory reads another program's memory: a live process, a core dump or
+// Package memory reads another program's memory: a live process, a crash dump or
 // our own address space. It never writes to, stops or traces a process, and
 // imports nothing else of physbed.
 package memory
