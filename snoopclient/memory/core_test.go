@@ -52,15 +52,20 @@ func FuzzCore(f *testing.F) {
 			return
 		}
 		defer core.Close()
-		mappings, _ := core.Mappings()
-		for i, m := range mappings {
-			if m.Start >= m.End || i > 0 && m.Start < mappings[i-1].End {
-				t.Fatalf("the mappings are out of order: %+v", mappings)
-			}
-		}
-		scanned := 0
-		if err := Scan(t.Context(), core, func(_ uint64, words []uint64) { scanned += 8 * len(words) }); err != nil || scanned > len(dump) {
-			t.Fatalf("scanned %d bytes of a dump of %d, with the error %v", scanned, len(dump), err)
-		}
+		requireSaneCore(t, core, len(dump))
 	})
+}
+
+func requireSaneCore(t *testing.T, core *Core, size int) {
+	mappings, _ := core.Mappings()
+	for i, m := range mappings {
+		if m.Start >= m.End || i > 0 && m.Start < mappings[i-1].End {
+			t.Fatalf("the mappings are out of order: %+v", mappings)
+		}
+		Fill(core, m.Start, make([]byte, 64))
+	}
+	scanned := 0
+	if err := Scan(t.Context(), core, func(_ uint64, words []uint64) { scanned += 8 * len(words) }); err != nil || scanned > size {
+		t.Fatalf("scanned %d bytes of a dump of %d, with the error %v", scanned, size, err)
+	}
 }

@@ -187,6 +187,9 @@ func (b *builder) build(at place, hint string) *prop.Type {
 		if target := b.typeOf(at.unit, entry, hint); target != nil && target.Name == "(function)" {
 			t.Name, t.Size = "(method pointer)", 2*t.Size
 		}
+		if at.unit.microsoft { // the size depends on the class's bases, and is at least this
+			t.Size, t.Align = t.Size/2, t.Size/2
+		}
 		return b.intern(t)
 	}
 	return b.intern(&prop.Type{Name: cmp.Or(nameOf(entry), "(unknown)"), Kind: prop.Opaque, Size: size})
