@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sort"
 	"sync"
 	"sync/atomic"
 	"weak"
 
+	"github.com/physbed/physbed/internal/atomicfile"
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/replay/internal/chunk"
 	"github.com/physbed/physbed/world"
@@ -44,7 +44,7 @@ type storedMesh struct {
 
 // Open opens a file.
 func Open(path string) (*Reader, error) {
-	file, err := os.Open(path)
+	file, err := atomicfile.Open(path)
 	if err != nil {
 		return nil, err
 	}

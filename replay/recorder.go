@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/physbed/physbed/internal/atomicfile"
 	"github.com/physbed/physbed/world"
 )
 
@@ -129,7 +130,7 @@ func (r *Recorder) Close(repro world.Repro) error {
 		err = closeErr
 	}
 	if err == nil && r.failure == nil && r.writer.frames > 0 && r.file.Name() != r.path {
-		err = os.Rename(r.file.Name(), r.path)
+		err = atomicfile.Replace(r.file.Name(), r.path)
 	}
 	if err != nil {
 		err = fmt.Errorf("write %s: %w", r.path, cause(err))

@@ -36,7 +36,7 @@ func write(path string, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".physbed-"+rand.Text()[:8]+".tmp")
+	temporary := beside(path)
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -55,7 +55,11 @@ func write(path string, fill func(io.Writer) error) error {
 	if err := file.Close(); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return Replace(temporary, path)
+}
+
+func beside(path string) string {
+	return filepath.Join(filepath.Dir(path), ".physbed-"+rand.Text()[:8]+".tmp")
 }
 
 func buffered(file *os.File, fill func(io.Writer) error) error {

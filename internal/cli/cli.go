@@ -68,7 +68,7 @@ func (run *invocation) root() *cobra.Command {
 With no command it opens the window.
 
 A SOURCE is one of:
-  PATH                   a recording, scene JSON, .bullet, glTF, URDF or core dump
+  PATH                   a recording, scene JSON, .bullet, glTF, URDF, core dump or minidump
   -                      a recording or JSON lines on standard input
   pid:1234, name:mygame  a running game, which is only read, never changed or stopped
   tcp://127.0.0.1:7420   a stream

@@ -17,7 +17,7 @@ func (run *invocation) sourceFlags(cmd *cobra.Command) {
 	flags.Var(optionalCount{&run.options.World}, "world", "which of a game's worlds, from 0 (default: the one with most bodies)")
 	flags.StringVar(&run.options.Schema, "schema", "", "the game's layouts: a schema `FILE`, or one with debug info")
 	flags.StringVar(&run.options.Adapter, "adapter", "", "a Starlark adapter `FILE` for the game's own engine")
-	flags.StringVar(&run.options.Exe, "exe", "", "the executable `FILE` that a core dump came from")
+	flags.StringVar(&run.options.Exe, "exe", "", "the executable `FILE` that a core dump or minidump came from")
 	flags.Float64Var(&run.options.Rate, "rate", 60, "snoops a second")
 }
 

@@ -46,6 +46,9 @@ only a parent read a process. Closing the window ends the game, unless --keep.`,
 
 func (run *invocation) startGame(args []string) (pid int, end func(), err error) {
 	game := exec.Command(args[0], args[1:]...)
+	if errors.Is(game.Err, exec.ErrDot) { // Windows looks in this folder first, as its users expect
+		game.Err = nil
+	}
 	game.Stdin, game.Stdout, game.Stderr = os.Stdin, run.stdout, run.stderr
 	if err := game.Start(); err != nil {
 		if errors.Is(err, exec.ErrNotFound) {
@@ -67,10 +70,13 @@ func (run *invocation) startGame(args []string) (pid int, end func(), err error)
 	}()
 	return game.Process.Pid, func() {
 		close(ending)
-		_ = game.Process.Signal(syscall.SIGTERM) // it may have ended, and Windows has no such signal
+		patience := 2 * time.Second
+		if game.Process.Signal(syscall.SIGTERM) != nil { // it has ended, or this is Windows, which has no such signal
+			patience = 0
+		}
 		select {
 		case <-ended:
-		case <-time.After(2 * time.Second):
+		case <-time.After(patience):
 			_ = game.Process.Kill()
 			<-ended
 		}

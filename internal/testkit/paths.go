@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -38,6 +39,9 @@ func SharedData(t testing.TB, path string) string {
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
+	if runtime.GOOS == "windows" {
+		t.Skipf("it needs Linux's %s", program)
+	}
 	if err != nil {
 		t.Fatalf("%s is not installed; scripts/test installs it", program)
 	}

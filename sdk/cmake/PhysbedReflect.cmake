@@ -26,7 +26,7 @@ function(physbed_reflect target)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
   if(MSVC)
-    set(flags --target=x86_64-pc-windows-msvc)
+    set(flags --target=x86_64-pc-windows-msvc "$<$<CONFIG:Debug>:-D_DEBUG>")  # the debug library's containers are larger
   endif()
   add_custom_command(
     OUTPUT "${arg_SCHEMA}"

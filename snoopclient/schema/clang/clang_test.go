@@ -124,6 +124,34 @@ func TestADatabasesCommandIsSplitAsAShellWouldAndKeepsOnlyLayoutFlags(t *testing
 	}
 }
 
+func TestADatabaseOfAWindowsCompilerGivesItsLayouts(t *testing.T) {
+	folder := t.TempDir()
+	source := "struct Base { virtual void f(); char c; };\nstruct Sizes : Base { char tail; long number; NAME flag;\n#ifdef _DEBUG\nchar debug;\n#endif\n};"
+	if err := os.WriteFile(filepath.Join(folder, "a.cpp"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// Only Microsoft's ABI leaves a base's padding empty, and only Linux's long has eight bytes.
+	for command, want := range map[string][3]int{
+		`"C:\Program Files\MSVC\CL.exe" /nologo /TP /D NAME=bool /MDd /EHsc -std:c++17 /Foa.obj -c a.cpp`: {16, 24, 4},
+		`x86_64-w64-mingw32-g++-posix -DNAME=bool -c a.cpp`:                                               {9, 16, 3},
+		`g++ -DNAME=bool -c a.cpp`: {9, 24, 3},
+	} {
+		database, _ := json.Marshal([]map[string]string{{"directory": folder, "file": "a.cpp", "command": command}})
+		if err := os.WriteFile(filepath.Join(folder, "compile_commands.json"), database, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		units, _ := ReadDatabase(folder)
+		result, err := Reflect(t.Context(), Options{Units: units, Roots: []string{"Sizes"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sizes, _ := result.Type("Sizes")
+		if got := [3]int{sizes.Fields[0].Offset, sizes.Fields[2].Offset, len(sizes.Fields)}; got != want {
+			t.Errorf("%s gave %v, want %v", command, got, want)
+		}
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add([]byte("# 1 \"a.h\"\nstruct " + annotationStart + ` "SERIALIZE" ":" ""))) A { enum E { a }; ` + annotationStart + ` "FLAGS" ":" "E"))) int a; };`))
 	f.Add([]byte(`g++ -DA=\"a\" "-Ib c" -isystem 'd' -o e`))

@@ -37,7 +37,7 @@ func ReadDatabase(path string) ([]Unit, error) {
 			entry.Arguments = splitCommand(entry.Command)
 		}
 		if _, err := os.Stat(file); err == nil && isCxx(file) && !slices.ContainsFunc(units, func(u Unit) bool { return u.File == file }) {
-			units = append(units, Unit{Folder: folder, File: file, Flags: entry.Arguments})
+			units = append(units, Unit{Folder: folder, File: file, Flags: asClangFlags(entry.Arguments)})
 		}
 	}
 	if len(units) == 0 {

@@ -2,7 +2,7 @@
 #undef _MSC_VER
 #undef _MSC_FULL_VER
 #define __USE_MINGW_ANSI_STDIO 0
-#define __MINGW_IMPORT extern __declspec(dllimport)
+#define __declspec __declspec
 #define NOMINMAX
 #define WIN32_LEAN_AND_MEAN
 
