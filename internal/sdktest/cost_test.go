@@ -17,10 +17,14 @@ func BenchmarkRowStream(b *testing.B) {
 	for _, size := range []struct{ bodies, frames int }{{1000, 72}, {10000, 28}} {
 		for _, row := range []struct{ name, fields, address string }{
 			{"stream-cost/", "slim", anyPort}, {"stream-raw/", "raw", anyPort}, {"info/stream-with-no-viewer-", "raw", ""},
-			{"info/stream-bare-copy-", "bare", ""},
+			{"info/stream-whole-step-", "whole", anyPort},
 		} {
 			b.Run(row.name+strconv.Itoa(size.bodies), func(b *testing.B) {
-				g := start(b, program, strconv.Itoa(size.bodies), strconv.Itoa(size.frames), row.fields, row.address)
+				steps := size.frames
+				if row.fields == "whole" {
+					steps *= 2 // half of them pass the SDK by
+				}
+				g := start(b, program, strconv.Itoa(size.bodies), strconv.Itoa(steps), row.fields, row.address)
 				if row.address != "" {
 					// A dropped frame costs nothing, and would flatter the figure.
 					if got := countFrames(dial(b, g.address)); got != size.frames {

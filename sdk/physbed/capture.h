@@ -55,7 +55,7 @@ private:
     };
 
     template <class Describe>
-    std::uint32_t update(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
+    PHYSBED_SELDOM std::uint32_t update(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
         if (position >= order.size()) order.resize(position + 1);
         std::uint32_t& number = order[position];
         if (!find(id, number) || slots[number].revision != revision) {
@@ -101,25 +101,33 @@ struct Happenings {
         Caller caller;
     };
 
+    struct Time {
+        const std::string* path;  // lasts as long as the stream
+        double milliseconds;
+    };
+
     std::vector<KeptCast> casts;
-    Bytes events, timers, counters, log, lines, camera;  // fields of the frame's message
+    std::vector<Time> times;
+    Bytes events, counters, log, lines, camera;  // fields of the frame's message
     std::size_t leftOut = 0;
 
     std::size_t size() const { return casts.size() * sizeof(KeptCast) + events.size() + counters.size() + log.size() + lines.size(); }
 
     void swap(Happenings& other) {
         casts.swap(other.casts);
+        times.swap(other.times);
         for (const auto field : encoded) (this->*field).swap(other.*field);
         std::swap(leftOut, other.leftOut);
     }
     void clear() {
         casts.clear();
+        times.clear();
         for (const auto field : encoded) (this->*field).clear();
         leftOut = 0;
     }
 
-    static constexpr Bytes Happenings::*encoded[] = {&Happenings::events, &Happenings::timers, &Happenings::counters,
-                                                     &Happenings::log,    &Happenings::lines,  &Happenings::camera};
+    static constexpr Bytes Happenings::*encoded[] = {&Happenings::events, &Happenings::counters, &Happenings::log, &Happenings::lines,
+                                                     &Happenings::camera};
 };
 
 struct Capture {
@@ -157,15 +165,16 @@ struct Capture {
     Changes<Cloth> clothChanges;
 
     Bytes bodies, contacts, pairs, rawData, propertyFields;
+    Bytes bases;       // rows of Basis
+    Bytes rawObjects;  // rows of RawObject
     std::vector<JointState> joints;
     std::vector<ClothInFrame> cloths;
-    std::vector<RawObject> rawObjects;
     std::vector<Property> properties;
     Happenings happenings;
 
     std::size_t size() const {
-        std::size_t total = sizeof *this + bodies.size() + contacts.size() + pairs.size() + rawData.size() + propertyFields.size() +
-                            joints.size() * sizeof(JointState) + rawObjects.size() * sizeof(RawObject) + happenings.size();
+        std::size_t total = sizeof *this + bodies.size() + bases.size() + contacts.size() + pairs.size() + rawData.size() +
+                            propertyFields.size() + joints.size() * sizeof(JointState) + rawObjects.size() + happenings.size();
         for (const ClothInFrame& cloth : cloths) total += cloth.state.points.size() * 2 * sizeof(Vec3);
         return total;
     }
@@ -178,10 +187,9 @@ struct Capture {
         bodyChanges.clear();
         jointChanges.clear();
         clothChanges.clear();
-        for (Bytes* bytes : {&bodies, &contacts, &pairs, &rawData, &propertyFields}) bytes->clear();
+        for (Bytes* bytes : {&bodies, &bases, &contacts, &pairs, &rawObjects, &rawData, &propertyFields}) bytes->clear();
         joints.clear();
         cloths.clear();
-        rawObjects.clear();
         properties.clear();
         happenings.clear();
     }

@@ -2,6 +2,7 @@
 // frame, and a key frame for one that doesn't.
 #pragma once
 
+#include "basis.h"
 #include "messages.h"
 #include "type_table.h"
 
@@ -38,6 +39,8 @@ public:
         sections[details].clear();
         writeDetails(sections[details], meshes, next, afterGap);
         takeRawObjects();
+        if (next.wide) convertBases<double>(next.bases, next.bodies);
+        else convertBases<float>(next.bases, next.bodies);
         sections[bodies].swap(next.bodies);
         sections[contacts].swap(next.contacts);
         sections[pairs].swap(next.pairs);
@@ -101,7 +104,8 @@ private:
     void takeRawObjects() {
         sections[objects].clear();
         unsigned char* bytes = frame->rawData.data();
-        for (const Capture::RawObject& object : frame->rawObjects) {
+        for (std::size_t at = 0; at < frame->rawObjects.size(); at += sizeof(Capture::RawObject)) {
+            const auto object = load<Capture::RawObject>(frame->rawObjects.data() + at);
             const std::uint32_t type = types.numberOf(*object.type);
             sections[objects].put(ObjectRow{reinterpret_cast<std::uintptr_t>(object.address), type, object.size, object.role, object.position});
             types.clearPadding(type, bytes, object.size);

@@ -6,6 +6,10 @@
 #include <initializer_list>
 
 namespace physbed {
+namespace detail {
+template <class Real>
+class Rows;
+}
 
 // Stream::frame hands one over. An object that is left out of a frame is gone.
 //
@@ -18,11 +22,8 @@ public:
     // describe takes a Body&.
     template <class Describe>
     PHYSBED_INLINE void body(Id id, const BodyState& state, Describe&& describe, std::uint64_t revision = 0) {
-        const std::uint32_t definition = rosters.bodies.numberOf(id, revision, describe, capture.bodyChanges);
-        if (capture.wide) addBody<double>(id, definition, state);
-        else addBody<float>(id, definition, state);
-        role = detail::ObjectRow::body;
-        position = bodyCount++;
+        if (capture.wide) store(addBody<double>(id, describe, revision), state);
+        else store(addBody<float>(id, describe, revision), state);
     }
 
     // describe takes a Joint&. The impulse is that of the last step.
@@ -94,17 +95,20 @@ public:
 
     // Gives the last body, joint or cloth its raw fields or, before any of those, the world. See raw.h.
     template <class T>
-    void raw(const T& object) {
+    PHYSBED_INLINE void raw(const T& object) {
         addRaw(&object, 1, role, position);
     }
 
     // Copies what raw fields point at, so that the inspector can follow them.
     template <class T>
-    void rawTarget(const T* objects, std::size_t count = 1) {
+    PHYSBED_INLINE void rawTarget(const T* objects, std::size_t count = 1) {
         if (objects && count > 0) addRaw(objects, count, detail::ObjectRow::owned, 0);
     }
 
 private:
+    template <class Real>
+    friend class detail::Rows;
+
     enum Form { boolForm = 2, signedForm, unsignedForm, numberForm, vectorForm, textForm };
 
     template <class Real>
@@ -114,12 +118,20 @@ private:
         to[2] = Real(v.z);
     }
 
-    template <class Real>
-    PHYSBED_INLINE void addBody(Id id, std::uint32_t definition, const BodyState& state) {
-        using Row = detail::BodyRow<Real>;
-        Row& row = capture.bodies.addRow<Row>();
+    template <class Real, class Describe>
+    PHYSBED_INLINE detail::BodyRow<Real>& addBody(Id id, Describe& describe, std::uint64_t revision) {
+        const std::uint32_t definition = rosters.bodies.numberOf(id, revision, describe, capture.bodyChanges);
+        auto& row = capture.bodies.addRow<detail::BodyRow<Real>>();
         row.id = id;
         row.definition = definition;
+        role = detail::ObjectRow::body;
+        position = bodyCount++;
+        return row;
+    }
+
+    template <class Real>
+    PHYSBED_INLINE static void store(detail::BodyRow<Real>& row, const BodyState& state) {
+        using Row = detail::BodyRow<Real>;
         row.island = state.island.value_or(0);
         store(row.position, state.position);
         store(row.rotation, {state.rotation.x, state.rotation.y, state.rotation.z});
@@ -157,9 +169,10 @@ private:
     }
 
     template <class T>
-    void addRaw(const T* objects, std::size_t count, std::uint32_t as, std::uint32_t at) {
-        capture.rawObjects.push_back({objects, &rawType<T>(), std::uint32_t(count * sizeof(T)), as, at});
-        capture.rawData.append(objects, count * sizeof(T));
+    PHYSBED_INLINE void addRaw(const T* objects, std::size_t count, std::uint32_t as, std::uint32_t at) {
+        capture.rawObjects.addRow<detail::Capture::RawObject>() = {objects, &rawType<T>(), std::uint32_t(count * sizeof(T)), as, at};
+        if (count == 1) capture.rawData.addCopy<sizeof(T)>(objects);
+        else capture.rawData.append(objects, count * sizeof(T));
     }
 
     detail::Capture& capture;

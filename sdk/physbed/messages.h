@@ -243,7 +243,14 @@ inline void writeDetails(Bytes& out, MeshTable& meshes, const Capture& frame, bo
     for (const auto& joint : frame.joints) message.nested(10, [&] { message.write(joint); });
     for (const auto& cloth : frame.cloths) message.nested(11, [&] { message.write(cloth); });
     for (const auto& cast : frame.happenings.casts) message.nested(12, [&] { message.write(cast); });
-    for (const auto fields : Happenings::encoded) out.append(frame.happenings.*fields);
+    out.append(frame.happenings.events);
+    for (const Happenings::Time& time : frame.happenings.times) {
+        message.nested(14, [&] {
+            message.text(1, *time.path);
+            message.real(2, time.milliseconds);
+        });
+    }
+    for (const Bytes* fields : {&frame.happenings.counters, &frame.happenings.log, &frame.happenings.lines, &frame.happenings.camera}) out.append(*fields);
     std::size_t start = 0;
     for (const Capture::Property& properties : frame.properties) {
         message.nested(19, [&] {

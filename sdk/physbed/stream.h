@@ -12,7 +12,8 @@ namespace physbed {
 // Times its own life. Stream::timer makes one.
 class [[nodiscard]] Timer {
 public:
-    Timer(detail::Timers* timers, std::string_view name) {
+    template <class Name>
+    Timer(detail::Timers* timers, Name name) {
         if (timers) timers->start(running, name);
     }
     Timer(const Timer&) = delete;
@@ -112,11 +113,8 @@ public:
     }
 
     // Keep the result for as long as the work takes. Timers nest, and those of one name are summed.
-    Timer timer(std::string_view name) {
-        if (!watched()) return {nullptr, name};
-        noted.store(true, std::memory_order_relaxed);
-        return {&timers, name};
-    }
+    Timer timer(std::string_view name) { return {watchedTimers(), name}; }
+    Timer timer(detail::Literal name) { return {watchedTimers(), name}; }
 
     // Adds time that the game measured itself. Slashes nest it: "step/solve".
     void addTime(std::string_view name, double milliseconds) {
@@ -188,6 +186,12 @@ private:
         return true;
     }
 
+    detail::Timers* watchedTimers() {
+        if (!watched()) return nullptr;
+        noted.store(true, std::memory_order_relaxed);
+        return &timers;
+    }
+
     template <class Write>
     void note(Write write) {
         if (!watched()) return;
@@ -208,7 +212,7 @@ private:
     void takeHappenings(detail::Happenings& into) {
         const std::lock_guard<std::mutex> lock(mutex);
         into.swap(happenings);
-        timers.take(into.timers);
+        timers.take(into.times);
         noted = false;
     }
 
@@ -233,7 +237,7 @@ private:
     detail::Timers timers;
     std::atomic<bool> noted{false};  // either of them may hold something
 
-    detail::Sender sender;
+    detail::Sender sender;  // last, since its thread reads the timers' names
 };
 
 }  // namespace physbed

@@ -1,12 +1,18 @@
 // Time spent in a frame, summed by name. A timer that starts inside another on its thread is its child.
 #pragma once
 
-#include "wire.h"
+#include "capture.h"
 
 #include <chrono>
+#include <deque>
 #include <mutex>
 
 namespace physbed::detail {
+
+// A name whose text never changes, so that its address tells it.
+struct Literal {
+    const char* text;
+};
 
 class Timers {
 public:
@@ -18,7 +24,9 @@ public:
         std::chrono::steady_clock::time_point start;
     };
 
-    void start(Running& running, std::string_view name) {
+    // Name is a string_view or a Literal.
+    template <class Name>
+    void start(Running& running, Name name) {
         Running* outer = innermost();
         running = {this, outer, 0, {}};
         while (outer && outer->timers != this) outer = outer->outer;
@@ -42,18 +50,12 @@ public:
         count(child(root, path), milliseconds);
     }
 
-    // Writes the frame's timers, parents first, and starts the next frame's.
-    void take(Bytes& out) {
-        Message message(out);
+    // Lists the frame's timers, parents first, and starts the next frame's.
+    void take(std::vector<Happenings::Time>& times) {
         const std::lock_guard<std::mutex> lock(mutex);
         for (std::size_t i = root + 1; i < nodes.size(); i++) {
             Node& node = nodes[i];
-            if (!node.milliseconds) continue;
-            message.nested(14, [&] {
-                message.text(1, node.path);
-                message.real(2, *node.milliseconds);
-            });
-            node.milliseconds.reset();
+            if (std::exchange(node.counted, false)) times.push_back({node.path, std::exchange(node.milliseconds, 0)});
         }
     }
 
@@ -61,10 +63,13 @@ private:
     // Names made anew for each frame would otherwise grow without end.
     static constexpr std::size_t root = 0, mostNodes = 4096;
 
+    // It is small, since a step leaves none of them in the cache. Links are 0 for none.
     struct Node {
-        std::string name, path;
-        std::vector<std::size_t> children;
-        std::optional<double> milliseconds;
+        const std::string* path = nullptr;
+        const char* literal = nullptr;
+        double milliseconds = 0;
+        std::uint16_t firstChild = 0, nextSibling = 0;
+        bool counted = false;
     };
 
     static Running*& innermost() {
@@ -72,20 +77,36 @@ private:
         return running;
     }
 
-    void count(std::size_t node, double milliseconds) { nodes[node].milliseconds = nodes[node].milliseconds.value_or(0) + milliseconds; }
+    void count(std::size_t node, double milliseconds) {
+        nodes[node].milliseconds += milliseconds;
+        nodes[node].counted = true;
+    }
+
+    std::size_t child(std::size_t parent, Literal name) {
+        for (std::size_t node = nodes[parent].firstChild; node != 0; node = nodes[node].nextSibling) {
+            if (nodes[node].literal == name.text) return node;
+        }
+        const std::size_t node = child(parent, std::string_view(name.text));
+        nodes[node].literal = name.text;
+        return node;
+    }
 
     std::size_t child(std::size_t parent, std::string_view name) {
-        for (const std::size_t node : nodes[parent].children) {
-            if (nodes[node].name == name) return node;
+        const std::size_t prefix = parent == root ? 0 : nodes[parent].path->size() + 1;
+        for (std::size_t node = nodes[parent].firstChild; node != 0; node = nodes[node].nextSibling) {
+            if (std::string_view(*nodes[node].path).substr(prefix) == name) return node;
         }
         if (nodes.size() == mostNodes) return root;
-        nodes.push_back({std::string(name), (parent == root ? "" : nodes[parent].path + "/").append(name), {}, {}});
-        nodes[parent].children.push_back(nodes.size() - 1);
+        Node node;
+        node.path = &paths.emplace_back((parent == root ? "" : *nodes[parent].path + "/").append(name));
+        node.nextSibling = std::exchange(nodes[parent].firstChild, std::uint16_t(nodes.size()));
+        nodes.push_back(node);
         return nodes.size() - 1;
     }
 
     std::mutex mutex;
     std::vector<Node> nodes = std::vector<Node>(1);
+    std::deque<std::string> paths;  // they never move, so the stream's thread may read them
 };
 
 }  // namespace physbed::detail

@@ -10,18 +10,28 @@
 #include <type_traits>
 
 // For what runs once for each body. Inlined, its values go from the engine to the row with no copy in between.
+// What seldom runs is kept out of line, so that the loops around it keep their values in registers.
 #ifdef __GNUC__
 #define PHYSBED_INLINE __attribute__((always_inline)) inline
+#define PHYSBED_SELDOM __attribute__((noinline, cold))
 #else
 #define PHYSBED_INLINE __forceinline
+#define PHYSBED_SELDOM __declspec(noinline)
+#if defined(_M_X64) || defined(_M_IX86)
+#include <xmmintrin.h>
+#endif
 #endif
 
 namespace physbed::detail {
 
+constexpr std::size_t cacheLine = 64;
+
 PHYSBED_INLINE void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size = 1) {
 #ifdef __GNUC__
 #pragma GCC unroll 16
-    for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
+    for (std::size_t at = 0; at < size; at += cacheLine) __builtin_prefetch(static_cast<const char*>(start) + at);
+#elif defined(_M_X64) || defined(_M_IX86)
+    for (std::size_t at = 0; at < size; at += cacheLine) _mm_prefetch(static_cast<const char*>(start) + at, _MM_HINT_T0);
 #endif
 }
 
@@ -38,13 +48,34 @@ public:
         used += count;
         return data() + (used - count);
     }
-    // The same for a run of rows, whose memory it asks for ahead of time.
+    // For a run of rows, whose memory is asked for this far ahead: another thread had it last.
+    static constexpr std::size_t ahead = 2048;
+
+    // Returns the end, with room for that many bytes and for prefetching. truncate then says how many were written.
+    PHYSBED_INLINE unsigned char* room(std::size_t count) {
+        if (ahead + count > capacity - used) grow(used + ahead + count);
+        return data() + used;
+    }
     template <class Row>
     PHYSBED_INLINE Row& addRow() {
-        constexpr std::size_t ahead = 1024;
-        if (ahead + sizeof(Row) > capacity - used) grow(used + ahead + sizeof(Row));
-        prefetch(data() + used + ahead, sizeof(Row));
-        return *new (data() + std::exchange(used, used + sizeof(Row))) Row;
+        unsigned char* row = room(sizeof(Row));
+        prefetch(row + ahead, sizeof(Row));
+        used += sizeof(Row);
+        return *new (row) Row;
+    }
+    // Copies a line at a time, since compilers give one copy of a few hundred bytes to an instruction that starts slowly.
+    template <std::size_t size>
+    PHYSBED_INLINE void addCopy(const void* object) {
+        auto* to = addRow<std::array<unsigned char, size>>().data();
+        const auto* from = static_cast<const unsigned char*>(object);
+        constexpr std::size_t whole = size / cacheLine * cacheLine;
+        if constexpr (whole > 0) {
+#ifdef __GNUC__
+#pragma GCC unroll 16
+#endif
+            for (std::size_t at = 0; at < whole; at += cacheLine) std::memcpy(to + at, from + at, cacheLine);
+        }
+        if constexpr (whole < size) std::memcpy(to + whole, from + whole, size - whole);
     }
     void append(const void* bytes, std::size_t count) {
         if (count > 0) std::memcpy(extend(count), bytes, count);
@@ -66,7 +97,7 @@ public:
     }
 
 private:
-    void grow(std::size_t needed) {
+    PHYSBED_SELDOM void grow(std::size_t needed) {
         capacity = needed + needed / 2 + 64;
         std::unique_ptr<unsigned char[]> larger(new unsigned char[capacity]);
         if (used > 0) std::memcpy(larger.get(), data(), used);

@@ -1,6 +1,7 @@
 // Measures the SDK's time in the game's thread, beside the physics step, for awake bodies spread on the ground.
-//   cost BODIES FRAMES raw|slim|bare ADDRESS
+//   cost BODIES FRAMES slim|raw|whole ADDRESS
 // It prints its address, waits for a viewer if it has one, and prints both medians in milliseconds.
+// As a check on that, "whole" times whole steps with the SDK and without, in turns.
 #include <physbed_bullet.h>
 
 #include <algorithm>
@@ -25,8 +26,10 @@ struct TimedWorld : btDiscreteDynamicsWorld {
 struct World : physbed::BulletWorld<TimedWorld> {
     using BulletWorld::BulletWorld;
     Clock::duration aroundStep{};
+    bool bypassed = false;
 
     void internalSingleStepSimulation(btScalar dt) override {
+        if (bypassed) return TimedWorld::internalSingleStepSimulation(dt);
         const auto start = Clock::now();
         BulletWorld::internalSingleStepSimulation(dt);
         aroundStep = Clock::now() - start - inStep;
@@ -64,26 +67,6 @@ void spread(World& world, int bodies) {
     }
 }
 
-// The least that any stream must do: a plain loop that copies what moves, and checks and converts nothing.
-Clock::duration copyBare(World& world) {
-    static std::vector<btVector3> copy;
-    const auto start = Clock::now();
-    copy.clear();
-    for (int i = 0; i < world.getNumCollisionObjects(); i++) {
-        const btRigidBody& body = *btRigidBody::upcast(world.getCollisionObjectArray()[i]);
-        const btMatrix3x3& basis = body.getWorldTransform().getBasis();
-        copy.insert(copy.end(), {basis[0], basis[1], basis[2], body.getCenterOfMassPosition(), body.getLinearVelocity(), body.getAngularVelocity()});
-    }
-    for (int i = 0; i < world.getDispatcher()->getNumManifolds(); i++) {
-        const btPersistentManifold& manifold = *world.getDispatcher()->getInternalManifoldPointer()[i];
-        for (int j = 0; j < manifold.getNumContacts(); j++) {
-            const btManifoldPoint& point = manifold.getContactPoint(j);
-            copy.insert(copy.end(), {point.m_positionWorldOnB, point.m_normalWorldOnB, {point.m_distance1, point.m_appliedImpulse, 0}});
-        }
-    }
-    return Clock::now() - start;
-}
-
 double median(std::vector<Clock::duration> times) {
     std::sort(times.begin(), times.end());
     return std::chrono::duration<double, std::milli>(times[times.size() / 2]).count();
@@ -101,20 +84,25 @@ int main(int, char** argv) {
     btSequentialImpulseConstraintSolver solver;
     World world(options, &dispatcher, &broadphase, &solver, &configuration);
     spread(world, std::atoi(argv[1]));
-    timeZoneHooks();
+    const bool whole = std::string_view(argv[3]) == "whole";
+    if (!whole) timeZoneHooks();
     std::printf("%s\n", world.stream().address());
     std::fflush(stdout);
     while (*options.address && !world.stream().watched()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
 
+    constexpr int turn = 4;
     std::vector<Clock::duration> sdk, physics;
     for (int frame = 0, frames = std::atoi(argv[2]); frame < frames; frame++) {
         const auto start = Clock::now();
         inZoneHooks = {};
+        world.bypassed = whole && frame / turn % 2 == 1;
         world.stepSimulation(btScalar(1) / 60, 0);
-        const Clock::duration spent = std::string_view(argv[3]) == "bare" ? copyBare(world) : world.aroundStep + inZoneHooks;
-        if (frame >= frames / 4) {
+        const Clock::duration all = Clock::now() - start, spent = world.aroundStep + inZoneHooks;
+        // The first step of a turn may overlap the sending of the last turn's frame.
+        if (frame >= frames / 4 && whole && frame % turn > 0) (world.bypassed ? physics : sdk).push_back(all);
+        if (frame >= frames / 4 && !whole) {
             sdk.push_back(spent);
-            physics.push_back(Clock::now() - start - sdk.back());
+            physics.push_back(all - spent);
         }
         std::this_thread::sleep_until(start + std::chrono::microseconds(16667));
     }

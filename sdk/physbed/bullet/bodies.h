@@ -9,7 +9,7 @@ inline const btSoftBody* asCloth(const btCollisionObject& object) {
     return object.getInternalType() == btCollisionObject::CO_SOFT_BODY ? static_cast<const btSoftBody*>(&object) : nullptr;
 }
 
-PHYSBED_INLINE BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, Vec3 angularVelocity) {
+inline BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, Vec3 angularVelocity) {
     const btTransform& pose = object.getWorldTransform();
     const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
     const int island = object.getIslandTag();
@@ -20,6 +20,23 @@ PHYSBED_INLINE BodyState stateOf(const btCollisionObject& object, Vec3 linearVel
             object.getActivationState() == ISLAND_SLEEPING,
             island >= 0 ? std::optional<int>(island) : std::nullopt,
             Bounds{toVec3(proxy.m_aabbMin), toVec3(proxy.m_aabbMax)}};
+}
+
+// The same for the commonest object, with no conversion on the way.
+PHYSBED_INLINE void store(Rows rows, detail::BodyRow<btScalar>& row, const btRigidBody& body) {
+    using Row = detail::BodyRow<btScalar>;
+    const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
+    const int island = body.getIslandTag();
+    const std::uint32_t flags = (body.getActivationState() == ISLAND_SLEEPING) * Row::asleep | (island >= 0) * Row::islandKnown | Row::boundsKnown;
+    row.island = island >= 0 ? island : 0;
+    spill(&row, offsetof(Row, position), body.getWorldTransform().getOrigin());
+    spill(&row, offsetof(Row, linearVelocity), body.getLinearVelocity());
+    spill(&row, offsetof(Row, angularVelocity), body.getAngularVelocity());
+    spill(&row, offsetof(Row, lower), proxy.m_aabbMin);
+    spill(&row, offsetof(Row, upper), proxy.m_aabbMax);
+    row.flags = flags;
+    static_assert(sizeof(btMatrix3x3) == 12 * sizeof(btScalar));
+    rows.basis(&body.getWorldTransform().getBasis());
 }
 
 using SolverBodies = btAlignedObjectArray<btSolverBody>;
@@ -42,19 +59,22 @@ inline BodyState predictedState(const btRigidBody& body, const SolverBodies& sol
 }
 
 // Covers all that describeBody reads. Bullet's own revision number misses some setters, and the filter.
-PHYSBED_INLINE std::uint64_t digestOf(const btCollisionObject& object) {
+PHYSBED_INLINE Digest digestOf(const btCollisionObject& object) {
     const int state = object.getActivationState();
     const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
     const ObjectList& ignored = ignoredBy(object);
     Digest digest;
-    digest.add(object.getCollisionFlags(), state < DISABLE_DEACTIVATION ? 0 : state, proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask,
-               object.getFriction(), object.getRestitution(), object.getRollingFriction(), object.getSpinningFriction(), object.getCcdMotionThreshold());
+    // Neighbours go in together, which takes one load for two.
+    digest.add(object.getCollisionFlags(), state < DISABLE_DEACTIVATION ? 0 : state, std::array{proxy.m_collisionFilterGroup, proxy.m_collisionFilterMask},
+               std::array{object.getFriction(), object.getRestitution(), object.getRollingFriction(), object.getSpinningFriction()},
+               object.getCcdMotionThreshold());
     for (int i = 0; i < ignored.size(); i++) digest.add(ignored[i]);
     if (const btRigidBody* body = btRigidBody::upcast(&object)) {
         digest.add(body->getInvMass(), body->getLinearFactor(), body->getGravity(), body->getInvInertiaDiagLocal(), body->getAngularFactor(),
-                   body->getLinearDamping(), body->getAngularDamping(), body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold());
+                   std::array{body->getLinearDamping(), body->getAngularDamping()},
+                   std::array{body->getLinearSleepingThreshold(), body->getAngularSleepingThreshold()});
     }
-    return digest.sum;
+    return digest;
 }
 
 inline void describeRigidBody(Body& into, const btRigidBody& body, const btVector3& worldGravity) {

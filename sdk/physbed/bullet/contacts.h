@@ -1,7 +1,6 @@
 // Bullet's contacts and pairs. Fetching memory is nearly all that they cost, so as little is touched as can be.
 #pragma once
 
-#include "../frame.h"
 #include "engine.h"
 
 namespace physbed::bullet {
@@ -15,53 +14,67 @@ public:
     }
 
     template <class IdOf>
-    void readContacts(Frame& frame, btDispatcher& dispatcher, IdOf idOf) {
-        frame.listsContacts();
+    void readContacts(detail::Bytes& rows, btDispatcher& dispatcher, IdOf idOf) {
+        using Row = detail::ContactRow<btScalar>;
         const auto count = std::size_t(dispatcher.getNumManifolds());
         btPersistentManifold** list = count > 0 ? dispatcher.getInternalManifoldPointer() : nullptr;
         manifolds.resize(count);
+        Couple* known = manifolds.data();
+        unsigned char* next = rows.room(count * MANIFOLD_CACHE_SIZE * sizeof(Row));
         for (std::size_t i = 0; i < count; i++) {
             if (i + 2 * lookAhead < count) {
                 prefetch(&(list[i + 2 * lookAhead]->*std::get<0>(fields<btPersistentManifold>)));
+                prefetch(&known[i + 2 * lookAhead]);
                 prefetchPoints(*list[i + lookAhead]);
             }
             const btPersistentManifold& manifold = *list[i];
-            if (manifold.getNumContacts() == 0) continue;
-            const Couple& ids = manifolds[i].of(manifold.getBody0(), manifold.getBody1(), idOf);
-            if (ids.a == noBody || ids.b == noBody) continue;  // of another world that shares the dispatcher
-            for (int j = 0; j < manifold.getNumContacts(); j++) {
-                const btManifoldPoint& p = manifold.getContactPoint(j);
-                frame.contact({ids.a, ids.b, toVec3(p.m_positionWorldOnB), toVec3(p.m_normalWorldOnB), -p.m_distance1, p.m_appliedImpulse});
+            const int points = btMin(manifold.getNumContacts(), MANIFOLD_CACHE_SIZE);
+            if (points == 0) continue;
+            const Ids ids = known[i].of(manifold.getBody0(), manifold.getBody1(), idOf);
+            if (ids[0] == noBody || ids[1] == noBody) continue;  // of another world that shares the dispatcher
+            for (int j = 0; j < points; j++, next += sizeof(Row)) {
+                const btManifoldPoint& point = manifold.getContactPoint(j);
+                prefetch(next + detail::Bytes::ahead, sizeof(Row));
+                Row& row = *new (next) Row;
+                row.a = ids[0];
+                row.b = ids[1];
+                spill(&row, offsetof(Row, position), point.m_positionWorldOnB);
+                spill(&row, offsetof(Row, normal), point.m_normalWorldOnB);
+                row.depth = -point.m_distance1;
+                row.impulse = point.m_appliedImpulse;
+                row.flags = Row::depthKnown | Row::impulseKnown;
             }
         }
+        rows.truncate(std::size_t(next - rows.data()));
     }
 
     template <class IdOf>
-    void readPairs(Frame& frame, btOverlappingPairCache& cache, IdOf idOf) {
-        frame.listsPairs();
-        pairs.resize(std::size_t(cache.getNumOverlappingPairs()));
-        const btBroadphasePair* list = pairs.empty() ? nullptr : cache.getOverlappingPairArrayPtr();
+    void readPairs(detail::Bytes& rows, btOverlappingPairCache& cache, IdOf idOf) {
+        const auto count = std::size_t(cache.getNumOverlappingPairs());
+        const btBroadphasePair* list = count > 0 ? cache.getOverlappingPairArrayPtr() : nullptr;
+        pairs.resize(count);
+        Couple* known = pairs.data();
         const auto idOfClient = [&](const btBroadphaseProxy* proxy) { return idOf(static_cast<const btCollisionObject*>(proxy->m_clientObject)); };
-        for (std::size_t i = 0; i < pairs.size(); i++) {
-            const Couple& ids = pairs[i].of(list[i].m_pProxy0, list[i].m_pProxy1, idOfClient);
-            frame.pair(ids.a, ids.b);
-        }
+        unsigned char* next = rows.extend(count * sizeof(Ids));
+        for (std::size_t i = 0; i < count; i++, next += sizeof(Ids)) new (next) Ids(known[i].of(list[i].m_pProxy0, list[i].m_pProxy1, idOfClient));
     }
 
 private:
+    using Ids = std::array<Id, 2>;
+
     // Whose the item at one place in a list was in the last frame. The lists seldom change order.
     struct Couple {
         const void *first = nullptr, *second = nullptr;
-        Id a = noBody, b = noBody;
+        Ids ids{noBody, noBody};
 
         template <class T, class IdOf>
-        const Couple& of(const T* one, const T* other, IdOf& idOf) {
-            if (one != first || other != second) *this = {one, other, idOf(one), idOf(other)};
-            return *this;
+        PHYSBED_INLINE Ids of(const T* one, const T* other, IdOf& idOf) {
+            if (one != first || other != second) *this = {one, other, {idOf(one), idOf(other)}};
+            return ids;
         }
     };
 
-    static void prefetchPoints(const btPersistentManifold& manifold) {
+    PHYSBED_INLINE static void prefetchPoints(const btPersistentManifold& manifold) {
         for (int i = 0; i < manifold.getNumContacts(); i++) {
             const btManifoldPoint& point = manifold.getContactPoint(i);
             prefetch(&point.m_positionWorldOnB);

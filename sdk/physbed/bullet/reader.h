@@ -25,14 +25,15 @@ public:
     void read(Frame& frame, const SolverBodies* solving = nullptr) {
         frames++;
         readSettings();
+        Rows rows(frame);
         if (rawFields) frame.raw(world);
         startFrame();
-        readObjects(frame, solving);
+        readObjects(frame, rows, solving);
         readBareLinks(frame);
         readJoints(frame);
         const auto quickId = [this](const btCollisionObject* object) { return idOf(object); };
-        touching.readContacts(frame, *world.getDispatcher(), quickId);
-        if (rawFields) touching.readPairs(frame, *world.getPairCache(), quickId);
+        touching.readContacts(rows.contacts(), *world.getDispatcher(), quickId);
+        if (rawFields) touching.readPairs(rows.pairs(), *world.getPairCache(), quickId);
         forgetUnusedShapes();
     }
 
@@ -105,35 +106,59 @@ private:
         };
     }
 
-    void readObjects(Frame& frame, const SolverBodies* solving) {
-        constexpr int ahead = int(lookAhead);
-        const btCollisionObjectArray& objects = world.getCollisionObjectArray();
-        for (int i = 0; i < objects.size(); i++) {
-            if (i + 2 * ahead < objects.size()) {
-                prefetch(objects[i + 2 * ahead], sizeof(btRigidBody));
-                prefetch(objects[i + ahead]->getBroadphaseHandle(), sizeof(btBroadphaseProxy) + 63);
+    void readObjects(Frame& frame, Rows rows, const SolverBodies* solving) {
+        const std::size_t count = tracked.size();
+        const btCollisionObject* const* objects = count > 0 ? &world.getCollisionObjectArray()[0] : nullptr;
+        Tracked* all = tracked.data();
+        for (std::size_t i = 0; i < count; i++) {
+            if (i + 2 * lookAhead < count) {
+                prefetch(objects[i + 2 * lookAhead], sizeof(btRigidBody));
+                prefetch(&all[i + 2 * lookAhead]);
+                const btBroadphaseProxy* proxy = objects[i + lookAhead]->getBroadphaseHandle();
+                prefetch(proxy);
+                prefetch(proxy + 1);
             }
             const btCollisionObject& object = *objects[i];
-            Tracked& known = tracked[std::size_t(i)];
-            if (known.object != &object || known.proxy != object.getBroadphaseHandle() || known.serial != serialOf(object)) {
-                registry.with(object, [&](const Registry::Entry& entry) {
-                    known = {&object, entry.id, object.getBroadphaseHandle(), entry.serial, entry.revision};
-                });
-                touching.forgetIds();
+            Tracked& known = all[i];
+            if (known.object != &object || known.proxy != object.getBroadphaseHandle() || known.serial != serialOf(object)) track(object, known);
+            if (const btRigidBody* rigid = btRigidBody::upcast(&object); rigid && !solving) {
+                KnownShape& shape = shapeOf(frame, object, known);
+                const auto define = [&](Body& body) { describe(body, object, shape); };
+                store(rows, rows.body(known.id, define, revisionOf(object, shape, known)), *rigid);
+                readExtras(frame, object);
+            } else if (const btSoftBody* cloth = asCloth(object)) {
+                readCloth(frame, *cloth, known);
+            } else {
+                readOtherBody(frame, object, known, solving);
             }
-            if (const btSoftBody* cloth = asCloth(object)) readCloth(frame, *cloth, known);
-            else readBody(frame, object, known, solving);
         }
     }
 
-    void readBody(Frame& frame, const btCollisionObject& object, Tracked& known, const SolverBodies* solving) {
-        const bool sameShape = known.shape == object.getCollisionShape() && known.knownShape->frame == frames;
-        KnownShape& shape = sameShape ? *known.knownShape : lookAtShape(frame, object, known);
+    PHYSBED_SELDOM void track(const btCollisionObject& object, Tracked& known) {
+        registry.with(object, [&](const Registry::Entry& entry) { known = {&object, entry.id, object.getBroadphaseHandle(), entry.serial, entry.revision}; });
+        touching.forgetIds();
+    }
+
+    PHYSBED_INLINE KnownShape& shapeOf(Frame& frame, const btCollisionObject& object, Tracked& known) {
+        const bool seen = known.shape == object.getCollisionShape() && known.knownShape->frame == frames;
+        return seen ? *known.knownShape : lookAtShape(frame, object, known);
+    }
+
+    PHYSBED_INLINE std::uint64_t revisionOf(const btCollisionObject& object, const KnownShape& shape, const Tracked& known) const {
+        return digestOf(object).add(shape.digest, known.nameRevision, settingsDigest).sum;
+    }
+
+    PHYSBED_INLINE void readExtras(Frame& frame, const btCollisionObject& object) {
+        if (rawFields) readRaw(frame, object);
+        if (addProperties) addProperties(frame, object);
+    }
+
+    // A ghost, a link, or a rigid body that the solver is working on.
+    void readOtherBody(Frame& frame, const btCollisionObject& object, Tracked& known, const SolverBodies* solving) {
+        KnownShape& shape = shapeOf(frame, object, known);
         const auto define = [&](Body& body) { describe(body, object, shape); };
-        const std::uint64_t revision = Digest().add(digestOf(object), shape.digest, known.nameRevision, settingsDigest).sum;
-        if (const btRigidBody* rigid = btRigidBody::upcast(&object); rigid && !solving) {
-            frame.body(known.id, stateOf(object, toVec3(rigid->getLinearVelocity()), toVec3(rigid->getAngularVelocity())), define, revision);
-        } else if (rigid) {
+        const std::uint64_t revision = revisionOf(object, shape, known);
+        if (const btRigidBody* rigid = btRigidBody::upcast(&object)) {
             frame.body(known.id, predictedState(*rigid, *solving, world.getSolverInfo().m_timeStep), define, revision);
         } else {
             const Link link = Link::of(object);
@@ -141,8 +166,7 @@ private:
             frame.body(known.id, stateOf(object, moving.linearVelocity, moving.angularVelocity), define,
                        link.multibody ? revision + Multibodies::digestOf(link) : revision);
         }
-        if (rawFields) readRaw(frame, object);
-        if (addProperties) addProperties(frame, object);
+        readExtras(frame, object);
     }
 
     void describe(Body& body, const btCollisionObject& object, KnownShape& shape) {

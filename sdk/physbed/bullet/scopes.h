@@ -101,7 +101,8 @@ private:
     }
 
     struct Zone {
-        Zone(Stream& stream, const char* name) : timer(stream.timer(name)) {}
+        // Bullet's own profiler also tells zones apart by their names' addresses.
+        Zone(Stream& stream, const char* name) : timer(stream.timer(detail::Literal{name})) {}
         Timer timer;
     };
 
