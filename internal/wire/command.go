@@ -30,7 +30,8 @@ type Command struct {
 func (c Command) Bytes() []byte {
 	data := le.AppendUint64(le.AppendUint32(le.AppendUint32(nil, uint32(c.Action)), c.Count), uint64(c.Body))
 	data = append(data, make([]byte, CommandSize-len(data))...)
-	putReals(putReals(data[16:], 8, c.Point[:]), 8, c.Target[:])
+	putReals(data[16:], 8, c.Point[:])
+	putReals(data[40:], 8, c.Target[:])
 	return data
 }
 

@@ -22,7 +22,22 @@ const (
 type Flat struct {
 	Flags    Flags
 	Sections [sectionCount][]byte
+	// Raws stand for the data section in what a [Flattener] makes, one for each row
+	// of the objects. They are most of a frame's bytes, so they are copied only once.
+	Raws []Raw
 }
+
+// Raw is an object's bytes, still in its frame.
+type Raw struct {
+	data []byte
+	of   *rawType
+}
+
+// Append adds the bytes to dst, with all that may not leave the game zeroed.
+func (r Raw) Append(dst []byte) []byte { return r.of.mask.Append(dst, r.data) }
+
+// Release lets go of the frame that f was made from, and so of its Raws.
+func (f *Flat) Release() { clear(f.Raws) }
 
 // Flags say how wide a frame's reals are, and what it knows.
 type Flags uint32
@@ -96,64 +111,55 @@ func optional[T any](value T, flags, flag uint32) world.Opt[T] {
 	return world.Some(value)
 }
 
-func bodyLanes(b *world.Body) (v [19]float64) {
-	bounds := known(b.EngineBounds)
-	*(*[7]float64)(v[:]) = poseLanes(b.Pose)
-	*(*world.Vec3)(v[7:]), *(*world.Vec3)(v[10:]) = b.LinearVelocity, b.AngularVelocity
-	*(*world.Vec3)(v[13:]), *(*world.Vec3)(v[16:]) = bounds.Min, bounds.Max
-	return v
+// rowWriter writes a row's reals in order.
+type rowWriter struct {
+	rest    []byte
+	flags   Flags
+	lacking Flags // the flags that they would have needed
 }
 
-func contactLanes(c *world.Contact) [8]float64 {
-	p, n := c.Position, c.Normal
-	return [8]float64{p[0], p[1], p[2], n[0], n[1], n[2], known(c.Depth), known(c.Impulse)}
-}
-
-// widen adds the flags for reals that float32 would not hold.
-func (f Flags) widen(frame *world.Frame) Flags {
-	for i := range frame.Bodies {
-		all := bodyLanes(&frame.Bodies[i])
-		rest := all[:]
-		for _, run := range &BodyReals {
-			if f&run.Wide == 0 && !narrow(rest[:run.Count]) {
-				f |= run.Wide
-			}
-			rest = rest[run.Count:]
-		}
+func (w *rowWriter) put(wide Flags, values []float64) {
+	width := w.flags.Width(wide)
+	if !putReals(w.rest, width, values) {
+		w.lacking |= wide
 	}
-	for i := 0; i < len(frame.Contacts) && f&WideContacts == 0; i++ {
-		if all := contactLanes(&frame.Contacts[i]); !narrow(all[:]) {
-			f |= WideContacts
-		}
-	}
-	return f
+	w.rest = w.rest[width*len(values):]
 }
 
-func (f Flags) putBody(row []byte, b *world.Body, definition uint32) {
+// putBody returns the flags that f lacks to hold the body exactly.
+func (f Flags) putBody(row []byte, b *world.Body, definition uint32) (lacking Flags) {
 	le.PutUint64(row, uint64(b.ID))
 	le.PutUint32(row[8:], definition)
 	le.PutUint32(row[12:], uint32(known(b.Island)))
-	all := bodyLanes(b)
-	row, rest := row[RealsStart:], all[:]
-	for _, run := range &BodyReals {
-		row, rest = putReals(row, f.Width(run.Wide), rest[:run.Count]), rest[run.Count:]
+	w, q, bounds := rowWriter{rest: row[RealsStart:], flags: f}, &b.Rotation, &b.EngineBounds.Value
+	if !b.EngineBounds.Known {
+		bounds = &world.Bounds{}
 	}
-	le.PutUint32(row, bit(b.Asleep, 1)|bit(b.Island.Known, 2)|bit(b.EngineBounds.Known, 4))
-	clear(row[4:])
+	w.put(WidePosition, b.Position[:])
+	w.put(WideRotation, []float64{q.V[0], q.V[1], q.V[2], q.W})
+	w.put(WideLinear, b.LinearVelocity[:])
+	w.put(WideAngular, b.AngularVelocity[:])
+	w.put(WideBounds, bounds.Min[:])
+	w.put(WideBounds, bounds.Max[:])
+	le.PutUint32(w.rest, bit(b.Asleep, 1)|bit(b.Island.Known, 2)|bit(b.EngineBounds.Known, 4))
+	clear(w.rest[4:])
+	return w.lacking
 }
 
 func (f Flags) getBody(row []byte, b *world.Body) (definition uint32) {
-	var v [19]float64
-	tail, rest := row[RealsStart:], v[:]
-	for _, run := range &BodyReals {
-		tail, rest = getReals(tail, f.Width(run.Wide), rest[:run.Count]), rest[run.Count:]
-	}
-	flags := le.Uint32(tail)
-	b.ID, b.Pose = world.ID(le.Uint64(row)), poseFrom([7]float64(v[:]))
-	b.LinearVelocity, b.AngularVelocity = world.Vec3(v[7:]), world.Vec3(v[10:])
-	b.Asleep = flags&1 != 0
+	var q [4]float64
+	rest := getReals(row[RealsStart:], f.Width(WidePosition), b.Position[:])
+	rest = getReals(rest, f.Width(WideRotation), q[:])
+	rest = getReals(rest, f.Width(WideLinear), b.LinearVelocity[:])
+	rest = getReals(rest, f.Width(WideAngular), b.AngularVelocity[:])
+	rest = getReals(rest, f.Width(WideBounds), b.EngineBounds.Value.Min[:])
+	flags := le.Uint32(getReals(rest, f.Width(WideBounds), b.EngineBounds.Value.Max[:]))
+	b.ID, b.Asleep = world.ID(le.Uint64(row)), flags&1 != 0
+	b.Rotation.V[0], b.Rotation.V[1], b.Rotation.V[2], b.Rotation.W = q[0], q[1], q[2], q[3]
 	b.Island = optional(int32(le.Uint32(row[12:])), flags, 2)
-	b.EngineBounds = optional(world.Bounds{Min: world.Vec3(v[13:]), Max: world.Vec3(v[16:])}, flags, 4)
+	if b.EngineBounds.Known = flags&4 != 0; !b.EngineBounds.Known {
+		b.EngineBounds.Value = world.Bounds{}
+	}
 	return le.Uint32(row[8:])
 }
 
@@ -166,19 +172,21 @@ func getPair(row []byte) (a, b world.ID) {
 	return world.ID(le.Uint64(row)), world.ID(le.Uint64(row[8:]))
 }
 
-func (f Flags) putContact(row []byte, c *world.Contact) {
+// putContact reports whether f is wide enough for the contact.
+func (f Flags) putContact(row []byte, c *world.Contact) bool {
 	putPair(row, c.A, c.B)
-	all := contactLanes(c)
-	tail := putReals(row[RealsStart:], f.Width(WideContacts), all[:])
-	le.PutUint64(tail, uint64(bit(c.Depth.Known, 1)|bit(c.Impulse.Known, 2)))
+	p, n, width := &c.Position, &c.Normal, f.Width(WideContacts)
+	le.PutUint64(row[RealsStart+8*width:], uint64(bit(c.Depth.Known, 1)|bit(c.Impulse.Known, 2)))
+	return putReals(row[RealsStart:], width, []float64{p[0], p[1], p[2], n[0], n[1], n[2], known(c.Depth), known(c.Impulse)})
 }
 
 func (f Flags) getContact(row []byte, c *world.Contact) {
-	var v [8]float64
-	flags := le.Uint32(getReals(row[RealsStart:], f.Width(WideContacts), v[:]))
+	var v [2]float64
+	width := f.Width(WideContacts)
+	rest := getReals(getReals(row[RealsStart:], width, c.Position[:]), width, c.Normal[:])
+	flags := le.Uint32(getReals(rest, width, v[:]))
 	c.A, c.B = getPair(row)
-	c.Position, c.Normal = world.Vec3(v[:]), world.Vec3(v[3:])
-	c.Depth, c.Impulse = optional(v[6], flags, 1), optional(v[7], flags, 2)
+	c.Depth, c.Impulse = optional(v[0], flags, 1), optional(v[1], flags, 2)
 }
 
 // Role says whose raw fields an object holds.

@@ -31,7 +31,7 @@ type Flattener struct {
 
 	types     prop.Table
 	sentTypes int
-	rawTypes  map[*prop.Type]rawType
+	rawTypes  map[*prop.Type]*rawType
 
 	keyBytes, laterBytes int // of meshes and definitions, in the last key frame and since
 }
@@ -43,7 +43,7 @@ type rawType struct {
 
 // NewFlattener makes a flattener that hands records to emit. A payload is valid only during that call.
 func NewFlattener(emit func(Record)) *Flattener {
-	f := &Flattener{emit: emit, meshByDigest: map[[sha256.Size]byte]uint32{}, rawTypes: map[*prop.Type]rawType{}}
+	f := &Flattener{emit: emit, meshByDigest: map[[sha256.Size]byte]uint32{}, rawTypes: map[*prop.Type]*rawType{}}
 	f.coder.meshNumber = f.meshNumber
 	return f
 }
@@ -76,7 +76,7 @@ func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
 		f.beginKeyFrame()
 	}
 	f.flattenSettings(frame.Settings)
-	f.flat.Flags = (f.flat.Flags & wideFlags).widen(frame) |
+	f.flat.Flags = f.flat.Flags&wideFlags |
 		Flags(bit(frame.Contacts != nil, uint32(contactsKnown))|bit(frame.Pairs != nil, uint32(pairsKnown)))
 
 	data := frame.FrameData
@@ -94,7 +94,6 @@ func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
 		f.endKeyFrame()
 	}
 	f.fail(f.coder.err)
-	f.fail(checkPayloadSize(len(f.flat.Sections[Data])))
 	return &f.flat, f.err
 }
 
@@ -166,29 +165,47 @@ func (f *Flattener) flattenSettings(settings *world.Settings) {
 }
 
 func (f *Flattener) flattenRows(frame *world.Frame, rest *details) {
-	flags, sections := f.flat.Flags, &f.flat.Sections
-	size := flags.BodySize()
-	sections[Bodies] = Resize(sections[Bodies], size*len(frame.Bodies))
 	f.bodies.beginFrame()
 	for i := range frame.Bodies {
 		body := &frame.Bodies[i]
-		flags.putBody(sections[Bodies][i*size:][:size], body, f.bodies.next(f, body.BodyDef))
-		if len(body.Properties) > 0 {
+		if f.bodies.next(f, body.BodyDef); len(body.Properties) > 0 {
 			rest.properties = append(rest.properties, bodyProperties{i, body.Properties})
+		}
+	}
+	for i := 0; len(frame.ContactExtras) > 0 && i < len(frame.Contacts); i++ {
+		if len(frame.ContactExtras[i]) > 0 {
+			rest.contactKeys = append(rest.contactKeys, contactKeys{i, frame.ContactExtras[i]})
+		}
+	}
+	for f.err == nil && !f.putRows(frame) {
+	}
+	sections := &f.flat.Sections
+	sections[Pairs] = Resize(sections[Pairs], PairSize*len(frame.Pairs))
+	for i, pair := range frame.Pairs {
+		putPair(sections[Pairs][i*PairSize:], pair.A, pair.B)
+	}
+}
+
+// putRows writes bodies and contacts. At a real that float32 would not hold, it widens the flags and gives up.
+func (f *Flattener) putRows(frame *world.Frame) bool {
+	flags, sections := f.flat.Flags, &f.flat.Sections
+	size := flags.BodySize()
+	sections[Bodies] = Resize(sections[Bodies], size*len(frame.Bodies))
+	for i := range frame.Bodies {
+		if lacking := flags.putBody(sections[Bodies][i*size:][:size], &frame.Bodies[i], f.bodies.current[i].number); lacking != 0 {
+			f.flat.Flags |= lacking
+			return false
 		}
 	}
 	size = flags.ContactSize()
 	sections[Contacts] = Resize(sections[Contacts], size*len(frame.Contacts))
 	for i := range frame.Contacts {
-		flags.putContact(sections[Contacts][i*size:], &frame.Contacts[i])
-		if len(frame.ContactExtras) > 0 && len(frame.ContactExtras[i]) > 0 {
-			rest.contactKeys = append(rest.contactKeys, contactKeys{i, frame.ContactExtras[i]})
+		if !flags.putContact(sections[Contacts][i*size:], &frame.Contacts[i]) {
+			f.flat.Flags |= WideContacts
+			return false
 		}
 	}
-	sections[Pairs] = Resize(sections[Pairs], PairSize*len(frame.Pairs))
-	for i, pair := range frame.Pairs {
-		putPair(sections[Pairs][i*PairSize:], pair.A, pair.B)
-	}
+	return true
 }
 
 func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
@@ -217,18 +234,18 @@ func RawSize(frame *world.Frame) (size int) {
 }
 
 func (f *Flattener) flattenRaw(frame *world.Frame) {
-	objects, data := f.flat.Sections[Objects][:0], slices.Grow(f.flat.Sections[Data][:0], RawSize(frame)+len(frame.Raw.Data))
+	objects, raws, size := f.flat.Sections[Objects][:0], f.flat.Raws[:0], 0
 	add := func(raw *prop.Object, role Role, position int) {
 		if !raw.Captured() {
 			return
 		}
 		t, ok := f.rawTypes[raw.Type]
 		if !ok {
-			t = rawType{uint32(f.types.Add(raw.Type)), prop.MaskOf(raw.Type)}
+			t = &rawType{uint32(f.types.Add(raw.Type)), prop.MaskOf(raw.Type)}
 			f.rawTypes[raw.Type] = t
 		}
 		objects = Object{raw.Address, t.number, uint32(len(raw.Data)), role, uint32(position)}.append(objects)
-		data = t.mask.Append(data, raw.Data)
+		raws, size = append(raws, Raw{raw.Data, t}), size+len(raw.Data)
 	}
 	add(&frame.Raw, RoleWorld, 0)
 	for i := range frame.Bodies {
@@ -243,7 +260,8 @@ func (f *Flattener) flattenRaw(frame *world.Frame) {
 	for i := range frame.Owned {
 		add(&frame.Owned[i], RoleOwned, 0)
 	}
-	f.flat.Sections[Objects], f.flat.Sections[Data] = objects, data
+	f.flat.Sections[Objects], f.flat.Raws = objects, raws
+	f.fail(checkPayloadSize(size))
 
 	if f.sentTypes < len(f.types.Types) {
 		payload, err := f.types.Encode(f.sentTypes)

@@ -14,6 +14,7 @@ type Encoder struct {
 	flattener *Flattener
 	out       []byte
 	payload   []byte
+	data      []byte // room for the next data section
 	last      [sectionCount][]byte
 }
 
@@ -27,13 +28,22 @@ func (e *Encoder) Append(dst []byte, frame *world.Frame, key bool) ([]byte, erro
 	if err != nil {
 		return dst, err
 	}
+	sections := flat.Sections
+	sections[Data] = e.data[:0]
+	for _, raw := range flat.Raws {
+		sections[Data] = raw.Append(sections[Data])
+	}
+	flat.Release()
 	e.payload = e.payload[:0]
-	for i, section := range flat.Sections {
+	for i, section := range sections {
 		if key {
 			e.last[i] = e.last[i][:0]
 		}
-		e.payload = AppendPatch(e.payload, e.last[i], section)
-		e.last[i] = append(e.last[i][:0], section...)
+		if e.payload = AppendPatch(e.payload, e.last[i], section); i == Data {
+			e.last[i], e.data = section, e.last[i]
+		} else {
+			e.last[i] = append(e.last[i][:0], section...)
+		}
 	}
 	return Record{Frame, uint32(flat.Flags), e.payload}.Append(e.out), checkPayloadSize(len(e.payload))
 }

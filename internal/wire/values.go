@@ -117,23 +117,28 @@ func narrow(values []float64) bool {
 	return true
 }
 
-// putReals stores values as floats of that width, and returns what follows them.
-func putReals(dst []byte, width int, values []float64) []byte {
-	for i, v := range values {
-		switch {
-		case width == 8:
+// putReals stores values as floats of that width, and reports whether it holds them exactly.
+func putReals(dst []byte, width int, values []float64) (exact bool) {
+	if width == 8 {
+		for i, v := range values {
 			le.PutUint64(dst[8*i:], math.Float64bits(v))
-		case math.IsNaN(v):
-			bits, _ := prop.Narrow(v)
-			le.PutUint32(dst[4*i:], bits)
-		default:
-			le.PutUint32(dst[4*i:], math.Float32bits(float32(v)))
 		}
+		return true
 	}
-	return dst[width*len(values):]
+	exact = true
+	for i, v := range values {
+		bits := math.Float32bits(float32(v))
+		if float64(float32(v)) != v {
+			var fits bool
+			bits, fits = prop.Narrow(v)
+			exact = exact && fits
+		}
+		le.PutUint32(dst[4*i:], bits)
+	}
+	return exact
 }
 
-// getReals undoes putReals.
+// getReals undoes putReals, and returns what follows the values.
 func getReals(src []byte, width int, values []float64) []byte {
 	for i := range values {
 		if width == 8 {

@@ -133,20 +133,15 @@ func (g *grouper) add(body int, objects []int) bool {
 
 const bodyWidths = wire.WideContacts - 1
 
-// gather copies a group's bodies and objects into its table's rows.
-func (l *layout) gather(g *group, t *table, flat *wire.Flat, outlines []outline) {
-	bodies, data := flat.Sections[wire.Bodies], flat.Sections[wire.Data]
-	for i := range g.count() {
-		row := t.row(i)
-		if g.bodySize > 0 {
-			copy(row, bodies[g.bodies[i]*g.bodySize:][:g.bodySize])
-			copy(row[g.bodySize:], outlines[g.bodies[i]].bytes[:])
-		}
-		for j, part := range g.parts {
-			copy(row[part.at:], data[l.starts[g.objects[i*len(g.parts)+j]]:][:part.size])
-			if part.size%8 != 0 {
-				clear(row[part.at+part.size : part.at+padded(part.size)])
-			}
+// gather copies the body and objects of a group's row i into row.
+func (g *group) gather(row []byte, i int, flat *wire.Flat, outlines []outline) {
+	if g.bodySize > 0 {
+		copy(row, flat.Sections[wire.Bodies][g.bodies[i]*g.bodySize:][:g.bodySize])
+		copy(row[g.bodySize:], outlines[g.bodies[i]].bytes[:])
+	}
+	for j, part := range g.parts {
+		if flat.Raws[g.objects[i*len(g.parts)+j]].Append(row[:part.at]); part.size%8 != 0 {
+			clear(row[part.at+part.size : part.at+padded(part.size)])
 		}
 	}
 }

@@ -10,9 +10,8 @@ const (
 
 // learner keeps one class's program fit for its rows.
 type learner struct {
-	differs []bool // for each 4 bytes: they have differed since the last search
-	covered []bool // the program codes them
-	missing bool   // something differs that is not covered
+	changes []uint64 // the bits of a row that have differed since the last search
+	covered []bool   // for each 4 bytes: the program codes them
 
 	samples    [][]byte // scratch areas with a row and its old row
 	nextSample int
@@ -21,23 +20,33 @@ type learner struct {
 	patched           bool
 }
 
-func (l *learner) note(words []int, stride int) {
-	if l.differs == nil {
-		l.differs, l.covered = make([]bool, stride/4), make([]bool, stride/4)
+func (l *learner) note(row, before []byte) {
+	if l.changes == nil {
+		l.changes, l.covered = make([]uint64, len(row)/8), make([]bool, len(row)/4)
 	}
-	for _, word := range words {
-		l.differs[word] = true
-		l.missing = l.missing || !l.covered[word]
+	now := words(row)
+	old, changes := words(before)[:len(now)], l.changes[:len(now)]
+	for i, word := range now {
+		changes[i] |= word ^ old[i]
 	}
 }
+
+// differs reports whether those 4 bytes of a row have differed since the last search.
+func (l *learner) differs(word int) bool { return uint32(l.changes[word/2]>>(word%2*32)) != 0 }
+
+func (l *learner) uncovered(word int) bool { return l.differs(word) && !l.covered[word] }
 
 // revise makes the program cover this frame's rows, and reports whether it changed.
 func (l *learner) revise(t *tableEncoder, class int) bool {
 	members, p := t.members[class], &t.programs[class]
 	l.sinceSearch += len(members)
 	interval := min(l.seen, searchInterval)
-	if l.patched || l.missing {
-		interval /= 16
+	missing := false
+	for word := range l.covered {
+		missing = missing || l.uncovered(word)
+	}
+	if l.patched || missing {
+		interval /= 4
 	}
 	due := l.sinceSearch >= interval
 	if due || len(members) < sampleCount {
@@ -46,14 +55,10 @@ func (l *learner) revise(t *tableEncoder, class int) bool {
 	switch {
 	case due:
 		p.steps = search(t, l.samples, l.columns(t, l.differs))
-		clear(l.differs)
+		clear(l.changes)
 		l.seen, l.sinceSearch, l.patched = l.seen+l.sinceSearch, 0, false
-	case l.missing:
-		uncovered := make([]bool, len(l.differs))
-		for word := range uncovered {
-			uncovered[word] = l.differs[word] && !l.covered[word]
-		}
-		p.steps, l.patched = slices.Concat(l.columns(t, uncovered), p.steps), true
+	case missing:
+		p.steps, l.patched = slices.Concat(l.columns(t, l.uncovered), p.steps), true
 	default:
 		return false
 	}
@@ -63,18 +68,17 @@ func (l *learner) revise(t *tableEncoder, class int) bool {
 			l.covered[s.out/4], l.covered[(s.out+s.width-1)/4] = true, true
 		}
 	}
-	l.missing = false
 	return true
 }
 
 // columns returns a step for each column with a marked word, which predicts no change.
-func (l *learner) columns(t *tableEncoder, marked []bool) (steps []step) {
+func (l *learner) columns(t *tableEncoder, marked func(word int) bool) (steps []step) {
 	for at := 0; at < t.stride; {
 		width := 4
 		if t.doubles[at/4] && at+8 <= t.stride {
 			width = 8
 		}
-		if marked[at/4] || marked[(at+width-1)/4] {
+		if marked(at/4) || marked((at+width-1)/4) {
 			steps = append(steps, step{op: opCopy, width: width, out: at, a: t.stride + at})
 		}
 		at += width
@@ -91,8 +95,8 @@ func (l *learner) sample(t *tableEncoder, members []int) {
 		// Even steps would fall into step with a scene whose shapes take turns.
 		from, to := n*len(members)/count, (n+1)*len(members)/count
 		i, scratch := members[from+(n*n+n/2+l.sinceSearch)%(to-from)], l.samples[l.nextSample]
-		t.start(scratch, i, t.matches[i])
-		copy(scratch, t.row(i))
+		copy(scratch[t.stride:], t.before(i))
+		copy(scratch, t.current(i))
 		l.nextSample = (l.nextSample + 1) % sampleCount
 	}
 }

@@ -99,10 +99,11 @@ func (p *Packer) place(flat *wire.Flat, bodyCount int) {
 // owners maps an address to one more than the position of the only body that points at it, or to -1.
 func (p *Packer) owners(flat *wire.Flat) map[uint64]int {
 	clear(p.ownerOf)
-	data := flat.Sections[wire.Data]
-	for rows := flat.Sections[wire.Objects]; len(rows) > 0; rows = rows[wire.ObjectSize:] {
-		object := wire.ObjectAt(rows)
+	var data []byte
+	for i, raw := range flat.Raws {
+		object := wire.ObjectAt(flat.Sections[wire.Objects][i*wire.ObjectSize:])
 		if body := int(object.Position) + 1; object.Role == wire.RoleBody && int(object.Size) >= p.types[object.Type].Size {
+			data = raw.Append(data[:0])
 			for _, at := range p.typeMap(object.Type).pointers {
 				if address := le.Uint64(data[at:]); address == 0 {
 					continue
@@ -113,7 +114,6 @@ func (p *Packer) owners(flat *wire.Flat) map[uint64]int {
 				}
 			}
 		}
-		data = data[object.Size:]
 	}
 	return p.ownerOf
 }

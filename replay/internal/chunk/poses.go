@@ -33,16 +33,13 @@ func (p *poses) reset(count int) {
 	p.ids, p.list, p.byID = slices.Grow(p.ids[:0], count)[:count], slices.Grow(p.list[:0], count)[:count], nil
 }
 
-// take reads the poses in a group's table.
-func (p *poses) take(g *group, t *table, flags wire.Flags) {
+// take reads a body's pose from its row.
+func (p *poses) take(body int, row []byte, flags wire.Flags) {
 	positionWidth, width := flags.Width(wire.WidePosition), flags.Width(wire.WideRotation)
-	at := wire.RealsStart + 3*positionWidth
-	for i, body := range g.bodies {
-		row, into := t.row(i), &p.list[body]
-		p.ids[body], into.position, into.hasAxes = le.Uint64(row), vecAt(row, wire.RealsStart, positionWidth), false
-		v := vecAt(row, at, width)
-		into.rotation = quat[float64]{v.x, v.y, v.z, realOfWidth(row, at+3*width, width)}
-	}
+	at, into := wire.RealsStart+3*positionWidth, &p.list[body]
+	p.ids[body], into.position, into.hasAxes = le.Uint64(row), vecAt(row, wire.RealsStart, positionWidth), false
+	v := vecAt(row, at, width)
+	into.rotation = quat[float64]{v.x, v.y, v.z, realOfWidth(row, at+3*width, width)}
 }
 
 // of returns the identity for what is no body, such as the fixed world.

@@ -38,15 +38,28 @@ func (b *bitStream) put(value, predicted, old uint64, width int) byte {
 	symbol, zigzag := residual(value, predicted, old, width)
 	if zigzag > 1 {
 		count := uint(symbol-1) & 63
-		zigzag &^= 1 << count
-		b.pending |= zigzag << (b.at & 63)
-		if b.at += count; b.at >= 64 {
-			b.data = le.AppendUint64(b.data, b.pending)
-			b.at -= 64
-			b.pending = zigzag >> ((count - b.at) & 63)
-		}
+		b.write(zigzag&^(1<<count), count)
 	}
 	return symbol
+}
+
+// write adds fewer than 64 bits.
+func (b *bitStream) write(value uint64, count uint) {
+	b.pending |= value << (b.at & 63)
+	if b.at += count; b.at >= 64 {
+		b.data = le.AppendUint64(b.data, b.pending)
+		b.at -= 64
+		b.pending = value >> ((count - b.at) & 63)
+	}
+}
+
+// moveTo empties b onto the end of another stream.
+func (b *bitStream) moveTo(other *bitStream) {
+	for at := 0; at < len(b.data); at += 4 {
+		other.write(uint64(le.Uint32(b.data[at:])), 32)
+	}
+	other.write(b.pending, b.at)
+	*b = bitStream{data: b.data[:0]}
 }
 
 // get undoes put. It reads ahead, so the data ends with spare bytes.

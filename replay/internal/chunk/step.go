@@ -62,6 +62,11 @@ func view[T any](data []byte, at int) *T {
 	return (*T)(unsafe.Pointer(unsafe.SliceData(data[at : at+int(unsafe.Sizeof(v))])))
 }
 
+// words views a row, whose size is a multiple of 8.
+func words(row []byte) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(row))), len(row)/8)
+}
+
 func realOfWidth(data []byte, at, width int) float64 {
 	if width == 4 {
 		return float64(*view[float32](data, at))

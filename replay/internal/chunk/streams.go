@@ -3,6 +3,7 @@ package chunk
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/klauspost/compress/fse"
 )
@@ -66,11 +67,24 @@ type streams struct {
 	opened int
 	bits   bitStream
 	spoilt bool
+
+	created, spare []*stream // by a packer, in this chunk and the last
 }
 
+// create reuses the memory of the stream that came in its place in the last chunk, which is mostly of its kind.
 func (s *streams) create() *stream {
-	s.list = append(s.list, new(stream))
-	return s.list[len(s.list)-1]
+	one := new(stream)
+	if n := len(s.created); n < len(s.spare) {
+		if old := s.spare[n].data; !roomy(old, len(old)) {
+			one.data = old[:0]
+		}
+	}
+	s.list, s.created = append(s.list, one), append(s.created, one)
+	return one
+}
+
+func (s *streams) restart() {
+	*s = streams{spare: s.created, bits: bitStream{data: s.bits.data[:0]}}
 }
 
 func (s *streams) open() *stream {
@@ -111,8 +125,9 @@ func noisy(data []byte) bool {
 
 // pack returns a chunk's payload, long enough to be allowed to unpack to that size.
 func (s *streams) pack(unpacked int) []byte {
-	var lengths, joined stream
+	var lengths stream
 	var coded []byte
+	plain := make([][]byte, 1, 1+len(s.list))
 	var scratch fse.Scratch
 	lengths.put(len(s.list))
 	for _, one := range s.list {
@@ -124,11 +139,13 @@ func (s *streams) pack(unpacked int) []byte {
 			}
 		}
 		lengths.put(len(one.data) << 1)
-		joined.data = append(joined.data, one.data...)
+		plain = append(plain, one.data)
 	}
-	out := appendSqueezed(nil, append(lengths.data, joined.data...))
-	out = le.AppendUint64(append(append(out, coded...), s.bits.data...), s.bits.pending)
-	return pad(append(out, make([]byte, 9)...), max(unpacked, s.size()+len(lengths.data))-chunkFree)
+	const lookAhead = 9 // of a reader of bits
+	plain[0] = lengths.data
+	squeezed := appendSqueezed(nil, slices.Concat(plain...))
+	out := slices.Concat(squeezed, coded, s.bits.data, le.AppendUint64(nil, s.bits.pending), zeros[:lookAhead])
+	return pad(out, max(unpacked, s.size()+len(lengths.data))-chunkFree)
 }
 
 func unpackStreams(payload []byte) (*streams, error) {
@@ -144,7 +161,8 @@ func unpackStreams(payload []byte) (*streams, error) {
 	}
 	s := new(streams)
 	for _, length := range lengths {
-		one := s.create()
+		one := new(stream)
+		s.list = append(s.list, one)
 		if length&1 == 0 {
 			one.data = joined.take(length >> 1)
 		} else if one.data, err = fse.Decompress(coded.take(length>>1), &fse.Scratch{DecompressLimit: room + 1}); err != nil {

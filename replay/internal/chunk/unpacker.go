@@ -88,7 +88,9 @@ func (u *Unpacker) next() bool {
 		if t == nil {
 			return false
 		}
-		poses.take(g, t, flags)
+		for i, body := range g.bodies {
+			poses.take(body, t.row(i), flags)
+		}
 	}
 	if !u.nextLoose() {
 		return false
