@@ -160,6 +160,9 @@ func (c *contents) finish() error {
 	} else if problem != "" {
 		c.warn("%s; %s", problem, recovered)
 	}
+	if len(c.damage) > 0 {
+		c.moveMarks()
+	}
 	repro := c.info.Repro.Within(0, world.Some(c.length))
 	repro.Extra = wire.WithUnknownRecords(repro.Extra, c.unknown)
 	c.info.Repro = repro

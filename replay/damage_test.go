@@ -125,6 +125,42 @@ func TestDamageIsCountedOnOpeningOrInALargeFileWhenReached(t *testing.T) {
 	}
 }
 
+func TestBookmarksStayOnTheirFramesWhenChunksAreLost(t *testing.T) {
+	repro := world.Repro{Position: 17, Bookmarks: []world.Bookmark{{Position: 1, Name: "a"}, {Position: 5, Name: "b"}, {Position: 10, Name: "c"}, {Position: 19, Name: "d"}}}
+	for _, c := range []struct {
+		chunks []int
+		index  bool
+		want   string // the frames' own numbers
+	}{
+		{[]int{1}, false, "17, 1 a, 8 b (its frame is lost), 10 c, 19 d"},
+		{[]int{1}, true, "17, 1 a, 8 b (its frame is lost), 10 c, 19 d"},
+		{[]int{0, 3}, false, "17, 4 a (its frame is lost), 5 b, 10 c, 19 d"},
+		{[]int{4}, false, "15, 1 a, 5 b, 10 c, 15 d (its frame is lost)"},
+	} {
+		data := record(t, fall(20), 4, repro)
+		records, _ := entries(t, data)
+		if c.index {
+			flipIn(t, data, wire.Index, 0)
+		}
+		for _, number := range c.chunks {
+			data[records[number].offset+4] ^= 1 // in the header, which alone says how many frames the chunk had
+		}
+		reader := read(t, data)
+		indexAt := func(position int) int64 {
+			frame, err := reader.Frame(position)
+			must(t, err)
+			return frame.Index
+		}
+		got := fmt.Sprint(indexAt(reader.Info().Repro.Position))
+		for _, bookmark := range reader.Info().Repro.Bookmarks {
+			got += fmt.Sprint(", ", indexAt(bookmark.Position), " ", bookmark.Name)
+		}
+		if got != c.want {
+			t.Errorf("without chunks %v: got %s, want %s", c.chunks, got, c.want)
+		}
+	}
+}
+
 func TestFramesOutliveTheirLostMeshesAndTypes(t *testing.T) {
 	frames := frametest.Full().Frames(1)
 	data := record(t, frames, 1, world.Repro{})

@@ -13,10 +13,11 @@ import (
 
 // Flattener turns frames into flat ones, and into the records that must go before them.
 type Flattener struct {
-	emit  func(Record)
-	coder coder
-	flat  Flat
-	err   error
+	emit    func(Record)
+	coder   coder
+	flat    Flat
+	payload []byte // of the definition in hand
+	err     error
 
 	settings        *world.Settings
 	settingsPayload string
@@ -28,6 +29,7 @@ type Flattener struct {
 	oldMeshes    map[*world.Mesh]uint32 // and before, while a key frame is made
 	meshByDigest map[[sha256.Size]byte]uint32
 	lastMesh     uint32
+	meshUses     int
 
 	types     prop.Table
 	sentTypes int
@@ -45,6 +47,9 @@ type rawType struct {
 func NewFlattener(emit func(Record)) *Flattener {
 	f := &Flattener{emit: emit, meshByDigest: map[[sha256.Size]byte]uint32{}, rawTypes: map[*prop.Type]*rawType{}}
 	f.coder.meshNumber = f.meshNumber
+	f.bodies = numbering[world.BodyDef]{kind: Body, fields: (*coder).body}
+	f.joints = numbering[world.JointDef]{kind: Joint, fields: (*coder).joint}
+	f.cloths = numbering[world.ClothDef]{kind: Cloth, fields: (*coder).cloth}
 	return f
 }
 
@@ -112,9 +117,9 @@ func (f *Flattener) define(kind Kind, number uint32, payload []byte) {
 func (f *Flattener) beginKeyFrame() {
 	f.emit(Record{Kind: Sync})
 	f.settings = nil
-	f.bodies = numbering[world.BodyDef]{kind: Body, fields: (*coder).body}
-	f.joints = numbering[world.JointDef]{kind: Joint, fields: (*coder).joint}
-	f.cloths = numbering[world.ClothDef]{kind: Cloth, fields: (*coder).cloth}
+	f.bodies.restart()
+	f.joints.restart()
+	f.cloths.restart()
 	f.meshes, f.oldMeshes = map[*world.Mesh]uint32{}, f.meshes
 	f.flat.Flags, f.laterBytes = 0, 0
 }
@@ -132,6 +137,7 @@ func (f *Flattener) endKeyFrame() {
 }
 
 func (f *Flattener) meshNumber(mesh *world.Mesh) uint32 {
+	f.meshUses++
 	if number, ok := f.meshes[mesh]; ok {
 		return number
 	}
@@ -269,59 +275,4 @@ func (f *Flattener) flattenRaw(frame *world.Frame) {
 		f.define(Types, uint32(f.sentTypes), payload)
 		f.sentTypes = len(f.types.Types)
 	}
-}
-
-// numbering gives equal definitions one number, and sends each once.
-type numbering[T any] struct {
-	kind      Kind
-	fields    func(*coder, *T)
-	byPayload map[string]uint32
-
-	last, current []numbered[T] // in the order of their frames
-	byPointer     map[*T]uint32 // last, once enough has moved to be worth a map
-	misses        int
-}
-
-type numbered[T any] struct {
-	definition *T
-	number     uint32
-}
-
-func (n *numbering[T]) beginFrame() {
-	n.last, n.current, n.byPointer, n.misses = n.current, n.last[:0], nil, 0
-}
-
-func (n *numbering[T]) next(f *Flattener, definition *T) uint32 {
-	if definition == nil {
-		f.fail(fmt.Errorf("an object has no %T", definition))
-		return 0
-	}
-	number, ok := n.inLastFrame(definition)
-	if !ok {
-		payload := encode(&f.coder, definition, n.fields)
-		if number, ok = n.byPayload[string(payload)]; !ok {
-			if n.byPayload == nil {
-				n.byPayload = map[string]uint32{}
-			}
-			number = uint32(len(n.byPayload))
-			n.byPayload[string(payload)] = number
-			f.define(n.kind, number, payload)
-		}
-	}
-	n.current = append(n.current, numbered[T]{definition, number})
-	return number
-}
-
-func (n *numbering[T]) inLastFrame(definition *T) (uint32, bool) {
-	if i := len(n.current); i < len(n.last) && n.last[i].definition == definition {
-		return n.last[i].number, true
-	}
-	if n.misses++; n.byPointer == nil && n.misses > len(n.last)/16 {
-		n.byPointer = make(map[*T]uint32, len(n.last))
-		for _, entry := range n.last {
-			n.byPointer[entry.definition] = entry.number
-		}
-	}
-	number, ok := n.byPointer[definition]
-	return number, ok
 }

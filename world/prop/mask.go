@@ -49,20 +49,30 @@ func (m *Mask) AppendRestorable(dst, data []byte) []byte {
 		m.sieve = maker.of(m.of)
 	})
 	start := len(dst)
-	dst = append(dst, data...)
-	for rest := dst[start:]; len(rest) > 0; {
-		n := min(size, len(rest))
-		value, keep := rest[:n], m.declared[:n]
-		i := 0
-		for le := binary.LittleEndian; i+8 <= n; i += 8 {
-			le.PutUint64(value[i:], le.Uint64(value[i:])&le.Uint64(keep[i:]))
-		}
-		for ; i < n; i++ {
-			value[i] &= keep[i]
-		}
-		rest = rest[n:]
+	dst = slices.Grow(dst, len(data))[:start+len(data)]
+	for at := 0; at < len(data); at += size {
+		copyKept(dst[start+at:], data[at:min(at+size, len(data))], m.declared)
 	}
 	return dst
+}
+
+// copyKept copies the bits of src that keep has. Every raw byte that is recorded comes through here.
+func copyKept(dst, src, keep []byte) {
+	const block = 32
+	le, at := binary.LittleEndian, 0
+	for dst, keep = dst[:len(src)], keep[:len(src)]; at+block <= len(src); at += block {
+		d, s, k := (*[block]byte)(dst[at:at+block]), (*[block]byte)(src[at:at+block]), (*[block]byte)(keep[at:at+block])
+		le.PutUint64(d[0:], le.Uint64(s[0:])&le.Uint64(k[0:]))
+		le.PutUint64(d[8:], le.Uint64(s[8:])&le.Uint64(k[8:]))
+		le.PutUint64(d[16:], le.Uint64(s[16:])&le.Uint64(k[16:]))
+		le.PutUint64(d[24:], le.Uint64(s[24:])&le.Uint64(k[24:]))
+	}
+	for ; at+8 <= len(src); at += 8 {
+		le.PutUint64(dst[at:], le.Uint64(src[at:])&le.Uint64(keep[at:]))
+	}
+	for ; at < len(src); at++ {
+		dst[at] = src[at] & keep[at]
+	}
 }
 
 type sieveMaker struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -67,6 +68,42 @@ func TestPosesThatFollowFromVelocitiesCostAlmostNothing(t *testing.T) {
 	velocities := bodies * frames * 6 * 52 / 8
 	if size := len(packed(t, tumbling(bodies, frames)).Finish()); size > velocities*5/4 {
 		t.Errorf("%d bytes, of which velocities are %d", size, velocities)
+	}
+}
+
+// Rows are written over the last frame's, and many contacts are coded on another goroutine.
+func TestBodiesThatComeGoAndChangePlacesAmongManyContactsComeBack(t *testing.T) {
+	random, frames := rand.New(rand.NewPCG(2, 2)), tumbling(200, 40)
+	for n, frame := range frames {
+		for i := 0; i < len(frame.Bodies); i += 3 {
+			frame.Bodies[i] = frames[0].Bodies[i] // asleep
+		}
+		for i := range 400 {
+			a, b := frame.Bodies[i%200], frame.Bodies[(i+1)%200]
+			frame.Contacts = append(frame.Contacts, world.Contact{A: a.ID, B: b.ID, Position: b.Position, Depth: world.Some(random.Float64())})
+		}
+		switch gone := random.IntN(200); n % 8 {
+		case 2:
+			frame.Bodies = slices.Delete(frame.Bodies, gone, gone+1)
+		case 4:
+			frame.Bodies[gone], frame.Bodies = frame.Bodies[199], frame.Bodies[:199]
+		case 6:
+			slices.Reverse(frame.Bodies)
+		}
+	}
+	unpacker, err := NewUnpacker(packed(t, frames).Finish())
+	if err != nil {
+		t.Fatal(err)
+	}
+	flattener := wire.NewFlattener(func(wire.Record) {})
+	for n, frame := range frames {
+		want, err := flattener.Flatten(frame, n == 0)
+		if err = errors.Join(err, unpacker.Next(func(wire.Record) error { return nil })); err != nil {
+			t.Fatal(err)
+		}
+		if got := unpacker.Flat(); !slices.EqualFunc(got.Sections[:], want.Sections[:], bytes.Equal) {
+			t.Fatalf("frame %d differs", n)
+		}
 	}
 }
 
