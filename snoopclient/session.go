@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -101,6 +102,7 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	if err != nil {
 		return nil, err
 	}
+	s.snapshot.SpareCore = spareCore(consistency, state)
 	frame, err := s.decode()
 	if err != nil {
 		return nil, err
@@ -113,6 +115,13 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	s.addPublished(frame)
 	frame.Cost = world.ReadCost{Milliseconds: time.Since(began).Seconds() * 1000, Bytes: cost.Bytes, Reads: cost.Reads}
 	return frame, nil
+}
+
+// spareCore reports whether decoding on two cores leaves the game those that it needs.
+func spareCore(consistency world.Consistency, state stateOf) bool {
+	const plenty = 4
+	cores := runtime.GOMAXPROCS(0)
+	return cores >= plenty || cores > 1 && (consistency == world.Stopped || state() != memory.Running)
 }
 
 // burst copies the world, and says when the copy began. Nothing tells when an

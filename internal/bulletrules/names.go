@@ -27,13 +27,7 @@ const (
 // GroupNames are the bits that Bullet itself gives a meaning.
 var GroupNames = []string{"Default", "Static", "Kinematic", "Debris", "Sensor", "Character"}
 
-func flags(names string) prop.Attrs {
-	attrs := prop.Attrs{Flags: true}
-	for bit, name := range strings.Fields(names) {
-		attrs.Names = append(attrs.Names, prop.Enumerator{Name: name, Value: 1 << bit})
-	}
-	return attrs
-}
+func flags(names string) prop.Attrs { return prop.FlagsNamed(strings.Fields(names)...) }
 
 func enum(first int64, names string) prop.Attrs {
 	var attrs prop.Attrs

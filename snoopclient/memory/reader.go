@@ -1,6 +1,6 @@
 // Package memory reads another program's memory: a live process, a crash dump or
 // our own address space. It never writes to, stops or traces a process, and
-// imports nothing else of physbed.
+// knows nothing of physics.
 package memory
 
 import (

@@ -3,8 +3,8 @@ package memory
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"unsafe"
+
+	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 )
 
 const (
@@ -26,6 +26,8 @@ const (
 type Snapshot struct {
 	// Budget bounds the bytes read for one frame. Reads beyond it fail.
 	Budget int
+	// SpareCore says that a second core is free, so that using it slows no game.
+	SpareCore bool
 
 	from       Reader
 	kept, lent plan
@@ -36,6 +38,8 @@ type Snapshot struct {
 	replanning bool
 	cost       Cost
 	err        error
+
+	burstOnly, lacked bool // of the view that Beside makes
 }
 
 // Cost is what a snapshot has read since it began.
@@ -61,9 +65,9 @@ func (s *Snapshot) Begin() error {
 		s.kept, s.lent = plan{}, plan{}
 	}
 	if cap(s.scratch) < s.lent.size || cap(s.scratch) > 4*s.lent.size {
-		s.scratch = unzeroed(s.lent.size + s.lent.size/8)
+		s.scratch = unzeroed.Bytes(s.lent.size + s.lent.size/8)
 	}
-	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed(s.kept.size)), s.scratch)
+	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed.Bytes(s.kept.size)), s.scratch)
 	clear(s.pages)
 	s.cost, s.err = Cost{}, nil
 	s.read(s.batch)
@@ -72,14 +76,6 @@ func (s *Snapshot) Begin() error {
 	s.age++
 	s.replanning = !whole || s.age%replanEvery == 0 || s.replanning && !replace
 	return s.err
-}
-
-// unzeroed saves clearing megabytes that are about to be overwritten.
-func unzeroed(size int) []byte {
-	var buffer strings.Builder
-	buffer.Grow(size + 1)
-	buffer.WriteByte(0)
-	return unsafe.Slice(unsafe.StringData(buffer.String()), size)
 }
 
 func (s *Snapshot) read(ranges []Range) {
@@ -125,7 +121,10 @@ func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
 	p.last = p.blockAt(address)
 	data := p.last.slice(address, size)
 	planned := data != nil
-	if !planned {
+	if !planned && s.burstOnly {
+		s.lacked = true
+		return nil
+	} else if !planned {
 		data = s.miss(address, size)
 	}
 	if data != nil && (!planned || s.replanning) {
@@ -197,9 +196,10 @@ type span struct{ start, end uint64 }
 type plan struct {
 	spans        []span
 	size         int
-	wanted       []span  // to add to spans, or to replace them
-	blocks       []Range // the spans' bytes in this frame
-	last, hinted Range   // the blocks that were last used
+	wanted       []span    // to add to spans, or to replace them
+	blocks       []Range   // the spans' bytes in this frame
+	last, hinted Range     // the blocks that were last used
+	recent       [64]int32 // positions in blocks, by some bits of an address that each held
 }
 
 func (p *plan) want(s span) {
@@ -263,6 +263,10 @@ func (p *plan) hint(address uint64, size int) {
 }
 
 func (p *plan) blockAt(address uint64) Range {
+	recent := &p.recent[address>>13%uint64(len(p.recent))]
+	if i := int(*recent); i < len(p.blocks) && address-p.blocks[i].Address < uint64(len(p.blocks[i].Data)) {
+		return p.blocks[i]
+	}
 	low, high := 0, len(p.blocks)
 	for low < high {
 		if middle := (low + high) / 2; p.spans[middle].start <= address {
@@ -274,5 +278,6 @@ func (p *plan) blockAt(address uint64) Range {
 	if low == 0 {
 		return Range{}
 	}
+	*recent = int32(low - 1)
 	return p.blocks[low-1]
 }

@@ -272,3 +272,12 @@ func JoinPath(parent, child string) string {
 	}
 	return parent + "." + child
 }
+
+// FlagsNamed describes an integer whose bits, from the lowest, have these names.
+func FlagsNamed(names ...string) Attrs {
+	attrs := Attrs{Flags: true}
+	for bit, name := range names {
+		attrs.Names = append(attrs.Names, Enumerator{Name: name, Value: 1 << bit})
+	}
+	return attrs
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -15,19 +16,12 @@ import (
 // bodyState is what is kept of a body while it stays the same.
 type bodyState struct {
 	def      *world.BodyDef
+	digest   uint64 // of all that def was made from, but for chains' vertices
+	shapes   int
 	position int // in this frame's bodies
-	flags    byte
-	defining []byte
-	fixtures engine.Watch
-	skins    []skin
+	chains   *engine.Watch
 	owned    []prop.Object
 	problem  error
-}
-
-// skin is a fixture's radius, which its contacts need.
-type skin struct {
-	fixture uint64
-	radius  float64
 }
 
 var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
@@ -38,23 +32,28 @@ func (r *reader) isBody(data []byte) bool {
 
 func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, first uint64, gravity world.Vec3) error {
 	at := &r.at.body
-	listed := r.walk(from, at.Type, first, at.next, r.isBody)
+	listed := r.walker.walk(from.Keep, at.Type, first, at.next, r.isBody, &r.notes)
 	r.bodies.Begin(labels)
 	frame.Bodies = make([]world.Body, 0, len(listed))
 	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
 	var newest world.ID
-	for _, raw := range listed {
-		tracked := see(&r.bodies, raw.Address, &newest)
+	r.members = 0
+	for _, address := range listed {
+		data := from.Keep(address, at.Size)
+		if data == nil {
+			continue
+		}
+		tracked := see(&r.bodies, address, &newest)
 		if tracked == nil {
 			continue
 		}
-		state, data := &tracked.State, raw.Data
-		flags := data[at.flags]
-		if state.def == nil || state.problem != nil || newGravity || flags&definingFlags != state.flags ||
-			!at.defining.Same(state.defining, data) || state.fixtures.Changed(from) {
+		r.members = digest.Mix(r.members, address^uint64(tracked.ID)<<40)
+		state, raw, flags := &tracked.State, prop.Object{Type: at.Type, Address: address, Data: data}, data[at.flags]
+		if state.def == nil || state.problem != nil || newGravity || r.digestOf(from, data, state.shapes) != state.digest ||
+			state.chains != nil && state.chains.Changed(from) {
 			r.define(from, tracked, raw, gravity)
 		}
-		if errors.Is(state.problem, errDestroyed) {
+		if state.problem != nil && errors.Is(state.problem, errDestroyed) {
 			return engine.ErrWorldGone
 		} else if state.problem != nil {
 			r.notes.Add("%s lacks a shape: %v", state.def.Name, state.problem)
@@ -105,8 +104,9 @@ func (r *reader) define(from *memory.Snapshot, tracked *engine.Tracked[bodyState
 		def.Gravity = world.Some(gravity.Mul(scale))
 	}
 	state := &tracked.State
-	*state = bodyState{def: def, flags: flags & definingFlags, defining: r.at.body.defining.Append(nil, raw.Data)}
+	*state = bodyState{def: def}
 	def.Shapes, state.problem = r.readFixtures(from, body, state)
+	state.shapes, state.digest = len(def.Shapes), r.digestOf(from, raw.Data, len(def.Shapes))
 	kind := "body"
 	if len(def.Shapes) == 1 {
 		kind = def.Shapes[0].Class

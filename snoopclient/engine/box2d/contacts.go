@@ -2,9 +2,9 @@ package box2d
 
 import (
 	"math"
-	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
@@ -18,12 +18,23 @@ const (
 // flat is a vector in the plane. Go keeps a struct in registers, as it doesn't an array.
 type flat struct{ x, y float64 }
 
-func flatAt(data []byte, at int) flat { return flat{single.Real(data, at), single.Real(data, at+4)} }
+func flatAt(data []byte, at int) flat {
+	pair := engine.Pointer(data, at)
+	return flat{float64(math.Float32frombits(uint32(pair))), float64(math.Float32frombits(uint32(pair >> 32)))}
+}
+
+// contactReader shares nothing with the reading of bodies, so it can run beside it.
+type contactReader struct {
+	at     *offsets
+	first  uint64
+	walker walker
+	list   touching.List
+	notes  engine.Notes
+}
 
 // side is one body of a contact. A run of contacts often shares it, such as the ground.
 type side struct {
-	address, fixture     uint64
-	body                 *engine.Tracked[bodyState]
+	fixture              uint64
 	origin               flat
 	sine, cosine, radius float64
 }
@@ -35,53 +46,54 @@ func (s *side) place(v flat) flat {
 	return flat{v.x + s.origin.x, v.y + s.origin.y}
 }
 
-// find reports false for a body that the frame lacks.
-func (r *reader) find(s *side, frame *world.Frame, address, fixture uint64) bool {
-	if s.address == address && s.fixture == fixture {
-		return s.body != nil
+// find reports false for a body or fixture that can't be read.
+func (c *contactReader) find(from *memory.Snapshot, s *side, address, fixture uint64) bool {
+	if s.fixture == fixture {
+		return fixture != 0
 	}
-	if s.address, s.fixture, s.body = address, fixture, r.bodies.Find(address); s.body == nil {
+	at := c.at
+	body, held := from.Keep(address, at.body.Size), from.Borrow(fixture, at.fixture.Size)
+	if body == nil || held == nil {
 		return false
 	}
-	at, data := &r.at.body, frame.Bodies[s.body.State.position].Raw.Data
-	s.origin, s.sine, s.cosine = flatAt(data, at.position), single.Real(data, at.sine), single.Real(data, at.cosine)
-	for _, skin := range s.body.State.skins {
-		if skin.fixture == fixture {
-			s.radius = skin.radius
-			break
-		}
+	shape := from.Borrow(engine.Pointer(held, at.fixture.shape), at.shape.Size)
+	if shape == nil {
+		return false
 	}
+	s.fixture, s.origin, s.radius = fixture, flatAt(body, at.body.position), single.Real(shape, at.shape.radius)
+	s.sine, s.cosine = single.Real(body, at.body.sine), single.Real(body, at.body.cosine)
 	return true
 }
 
-// readContacts lists every pair, and the points of those that touch.
-func (r *reader) readContacts(from *memory.Snapshot, frame *world.Frame, first uint64) {
-	at := &r.at.contact
-	frame.Contacts, frame.Pairs = make([]world.Contact, 0, r.contacts+r.contacts/32), make([]world.Pair, 0, r.pairs+r.pairs/32)
+// read lists every pair, and the points of those that touch.
+func (c *contactReader) read(from *memory.Snapshot) {
+	at := &c.at.contact
+	c.notes.Take()
+	c.list.Begin()
 	var a, b side
-	for _, raw := range r.walk(from, at.Type, first, at.next, func([]byte) bool { return true }) {
-		data := raw.Data
-		if !r.find(&a, frame, engine.Pointer(data, at.bodyA), engine.Pointer(data, at.fixtureA)) ||
-			!r.find(&b, frame, engine.Pointer(data, at.bodyB), engine.Pointer(data, at.fixtureB)) {
+	for _, address := range c.walker.walk(from.Borrow, at.Type, c.first, at.next, nil, &c.notes) {
+		data := from.Borrow(address, at.Size)
+		if data == nil {
 			continue
 		}
-		frame.Pairs = append(frame.Pairs, world.Pair{A: a.body.ID, B: b.body.ID})
-		if data[at.flags]&(touchingFlag|contactEnabledFlag) == touchingFlag|contactEnabledFlag {
-			r.addPoints(frame, data, &a, &b)
+		bodyA, bodyB, points := engine.Pointer(data, at.bodyA), engine.Pointer(data, at.bodyB), 0
+		if data[at.flags]&(touchingFlag|contactEnabledFlag) == touchingFlag|contactEnabledFlag &&
+			c.find(from, &a, bodyA, engine.Pointer(data, at.fixtureA)) && c.find(from, &b, bodyB, engine.Pointer(data, at.fixtureB)) {
+			points = min(max(int(engine.Int32(data, at.count)), 0), len(at.points))
 		}
+		c.setPoints(c.list.Add(bodyA, bodyB, points), data, &a, &b)
 	}
-	r.contacts, r.pairs = len(frame.Contacts), len(frame.Pairs)
 }
 
-// addPoints takes a manifold into world space. It holds a face of one body, and points of the other.
-func (r *reader) addPoints(frame *world.Frame, data []byte, a, b *side) {
-	at := &r.at.contact
+// setPoints takes a manifold into world space. It holds a face of one body, and points of the other.
+func (c *contactReader) setPoints(contacts []world.Contact, data []byte, a, b *side) {
+	at := &c.at.contact
 	kind, face, other, towardsA := engine.Int32(data, at.kind), a, b, -1.0
 	if kind == onFaceOfB {
 		face, other, towardsA = b, a, 1
 	}
 	onFace, outward := face.place(flatAt(data, at.point)), face.turn(flatAt(data, at.normal))
-	for i := range min(int(engine.Int32(data, at.count)), len(at.points)) {
+	for i := range contacts {
 		point := other.place(flatAt(data, at.points[i]))
 		gap := flat{point.x - onFace.x, point.y - onFace.y}
 		if kind == betweenCircles {
@@ -91,10 +103,9 @@ func (r *reader) addPoints(frame *world.Frame, data []byte, a, b *side) {
 			}
 		}
 		depth := face.radius + other.radius - gap.x*outward.x - gap.y*outward.y
-		frame.Contacts = slices.Grow(frame.Contacts, 1)[:len(frame.Contacts)+1]
-		c, midway := &frame.Contacts[len(frame.Contacts)-1], depth/2-other.radius
-		c.A, c.B, c.Depth, c.Impulse = a.body.ID, b.body.ID, world.Some(depth), world.Some(single.Real(data, at.impulses[i]))
-		c.Position[0], c.Position[1] = point.x+midway*outward.x, point.y+midway*outward.y
-		c.Normal[0], c.Normal[1] = towardsA*outward.x, towardsA*outward.y
+		to, midway := &contacts[i], depth/2-other.radius
+		to.Depth, to.Impulse = world.Some(depth), world.Some(single.Real(data, at.impulses[i]))
+		to.Position[0], to.Position[1], to.Position[2] = point.x+midway*outward.x, point.y+midway*outward.y, 0
+		to.Normal[0], to.Normal[1], to.Normal[2] = towardsA*outward.x, towardsA*outward.y, 0
 	}
 }

@@ -3,11 +3,14 @@ package box2d
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // errDestroyed is how a world's destructor leaves its fixtures.
@@ -25,10 +28,42 @@ var shapeClasses = []struct{ name, class string }{
 	{"circle", "b2CircleShape"}, {"edge", "b2EdgeShape"}, {"polygon", "b2PolygonShape"}, {"chain", "b2ChainShape"},
 }
 
+var fixtureSeed = maphash.MakeSeed()
+
+// digestOf covers a body's defining fields, and that many of its fixtures with their shapes.
+func (r *reader) digestOf(from *memory.Snapshot, body []byte, fixtures int) uint64 {
+	at := r.at
+	sum, address := at.body.defining.Add(uint64(body[at.body.flags]&definingFlags), body), engine.Pointer(body, at.body.fixtures)
+	for range fixtures {
+		fixture := from.Borrow(address, at.fixture.Size)
+		if fixture == nil {
+			return 0
+		}
+		shapeAddress := engine.Pointer(fixture, at.fixture.shape)
+		shape := from.Borrow(shapeAddress, at.shape.Size)
+		if shape != nil {
+			shape = from.Borrow(shapeAddress, at.shape.sizes[min(uint(engine.Int32(shape, at.shape.kind)), uint(len(shapeClasses)-1))])
+		}
+		sum = digest.Mix(digest.Mix(sum, maphash.Bytes(fixtureSeed, fixture)), maphash.Bytes(fixtureSeed, shape))
+		address = engine.Pointer(fixture, at.fixture.next)
+	}
+	return sum
+}
+
+// copied reads an object that frames share until it changes. It is empty if it can't be read.
+func (r *reader) copied(from *memory.Snapshot, t *prop.Type, address uint64) engine.Object {
+	if t != nil {
+		if data := from.Borrow(address, t.Size); data != nil {
+			return r.at.View(prop.Object{Type: t, Address: address, Data: slices.Clone(data)}, nil)
+		}
+	}
+	return r.at.View(prop.Object{}, nil)
+}
+
 func (r *reader) readFixtures(from *memory.Snapshot, body engine.Object, state *bodyState) ([]world.Shape, error) {
-	shapes, watch := []world.Shape{}, &state.fixtures
+	shapes := []world.Shape{}
 	for address := body.Pointer("m_fixtureList"); address != 0; {
-		fixture := r.at.View(watch.Whole(from, r.at.fixture, address, 1), nil)
+		fixture := r.copied(from, r.at.fixture.Type, address)
 		if fixture.Pointer("m_body") != body.Address || len(shapes) >= min(body.Int("m_fixtureCount"), maxFixtures) {
 			return shapes, fmt.Errorf("the fixture at %#x doesn't belong to its body", address)
 		}
@@ -41,7 +76,6 @@ func (r *reader) readFixtures(from *memory.Snapshot, body engine.Object, state *
 		shape.Friction, shape.Restitution = fixture.OptReal("m_friction"), fixture.OptReal("m_restitution")
 		r.bounce = fixture.OptReal("m_restitutionThreshold")
 		shapes, state.owned = append(shapes, shape), append(state.owned, fixture.Object)
-		state.skins = append(state.skins, skin{address, shape.Margin.Value})
 		address = fixture.Pointer("m_next")
 	}
 	slices.Reverse(shapes) // into the order in which they were made
@@ -53,9 +87,9 @@ func (r *reader) readShape(from *memory.Snapshot, address uint64, state *bodySta
 	if address == 0 {
 		return world.Shape{}, errDestroyed
 	}
-	var header engine.Watch
-	kind := r.at.View(header.Whole(from, r.at.shape, address, 1), nil).Int("m_type")
-	if header.Err != nil || kind < 0 || kind >= len(shapeClasses) {
+	header := r.copied(from, r.at.shape.Type, address)
+	kind := header.Int("m_type")
+	if !header.Captured() || kind < 0 || kind >= len(shapeClasses) {
 		return world.Shape{}, fmt.Errorf("there is no shape at %#x", address)
 	}
 	class := shapeClasses[kind]
@@ -63,7 +97,10 @@ func (r *reader) readShape(from *memory.Snapshot, address uint64, state *bodySta
 	if r.typed = r.typed || known.IsA("b2Shape"); known != nil && !known.IsA(class.class) {
 		return world.Shape{}, fmt.Errorf("the %s at %#x has the type of a %s", known.Name, address, class.name)
 	}
-	source := r.at.View(state.fixtures.Whole(from, r.at.Type(class.class), address, 1), nil)
+	source := r.copied(from, r.at.Type(class.class), address)
+	if !source.Captured() {
+		return world.Shape{}, fmt.Errorf("the %s at %#x can't be read", class.class, address)
+	}
 	state.owned = append(state.owned, source.Object)
 	shape := world.NewShape(world.TriangleMesh)
 	shape.Class, shape.Margin = class.name, world.Some(source.Real("m_radius"))
@@ -81,13 +118,17 @@ func (r *reader) readShape(from *memory.Snapshot, address uint64, state *bodySta
 		if count < 0 || count > maxVertices {
 			return shape, fmt.Errorf("a chain has %d vertices", count)
 		}
+		if state.chains == nil {
+			state.chains = &engine.Watch{}
+		}
 		var points []world.Vec3
-		for data := state.fixtures.Bulk(from, source.Pointer("m_vertices"), 8*count); len(data) > 0; data = data[8:] {
+		for data := state.chains.Bulk(from, source.Pointer("m_vertices"), 8*count); len(data) > 0; data = data[8:] {
 			points = append(points, vecAt(data, 0))
 		}
 		shape.Mesh = wall(points)
+		return shape, state.chains.Err
 	}
-	return shape, state.fixtures.Err
+	return shape, nil
 }
 
 // polygon is a key under which equal polygons share a mesh: Box2D copies a shape for each fixture.

@@ -7,6 +7,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // jointClasses are by m_type.
@@ -22,7 +23,8 @@ func (r *reader) readJoints(from *memory.Snapshot, frame *world.Frame, labels *e
 		return
 	}
 	var newest world.ID
-	for _, raw := range r.walk(from, r.at.joint, first, next.Offset, func([]byte) bool { return true }) {
+	for _, address := range r.walker.walk(from.Keep, r.at.joint, first, next.Offset, nil, &r.notes) {
+		raw := prop.Object{Type: r.at.joint, Address: address, Data: from.Keep(address, r.at.joint.Size)}
 		joint := r.at.View(raw, nil)
 		a, b, kind := r.bodies.Find(joint.Pointer("m_bodyA")), r.bodies.Find(joint.Pointer("m_bodyB")), joint.Int("m_type")
 		if a == nil || b == nil || kind < 1 || kind >= len(jointClasses) {

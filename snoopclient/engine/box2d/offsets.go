@@ -2,9 +2,9 @@ package box2d
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -31,8 +31,8 @@ type offsets struct {
 	}
 	body struct {
 		*prop.Type
-		owner, next, flags, position, sine, cosine, velocity, spin int
-		defining                                                   engine.FieldSet
+		owner, next, fixtures, flags, position, sine, cosine, velocity, spin int
+		defining                                                             digest.Fields
 	}
 	contact struct {
 		*prop.Type
@@ -40,12 +40,21 @@ type offsets struct {
 		kind, count, normal, point                    int
 		points, impulses                              [2]int
 	}
-	fixture, shape, joint *prop.Type
-	shown                 *prop.Type // the part of a world that a frame keeps
+	fixture struct {
+		*prop.Type
+		next, shape int
+	}
+	shape struct {
+		*prop.Type
+		kind, radius int
+		sizes        []int // by kind
+	}
+	joint *prop.Type
+	shown *prop.Type // the part of a world that a frame keeps
 }
 
 func bind(b *engine.Binder) *offsets {
-	at := &offsets{Layout: b.Layout, fixture: b.Class("b2Fixture"), shape: b.Class("b2Shape"), joint: b.Class("b2Joint")}
+	at := &offsets{Layout: b.Layout, joint: b.Class("b2Joint")}
 
 	w := &at.world
 	w.Type = b.Class("b2World")
@@ -56,8 +65,21 @@ func bind(b *engine.Binder) *offsets {
 	body.owner, body.next, body.flags = b.Offset(body.Type, "m_world", 8), b.Offset(body.Type, "m_next", 8), b.Offset(body.Type, "m_flags", 1)
 	body.position, body.sine, body.cosine = b.Offset(body.Type, "m_xf.p", 8), b.Offset(body.Type, "m_xf.q.s", 4), b.Offset(body.Type, "m_xf.q.c", 4)
 	body.velocity, body.spin = b.Offset(body.Type, "m_linearVelocity", 8), b.Offset(body.Type, "m_angularVelocity", 4)
-	body.defining = b.FieldSet(body.Type, "m_type", "m_sweep.localCenter", "m_fixtureList", "m_fixtureCount",
+	body.fixtures = b.Offset(body.Type, "m_fixtureList", 8)
+	body.defining = digest.Required(b, body.Type, "m_type", "m_sweep.localCenter", "m_fixtureList", "m_fixtureCount",
 		"m_mass", "m_invMass", "m_I", "m_invI", "m_linearDamping", "m_angularDamping", "m_gravityScale")
+
+	fixture, shape := &at.fixture, &at.shape
+	fixture.Type, shape.Type = b.Class("b2Fixture"), b.Class("b2Shape")
+	fixture.next, fixture.shape = b.Offset(fixture.Type, "m_next", 8), b.Offset(fixture.Type, "m_shape", 8)
+	shape.kind, shape.radius = b.Offset(shape.Type, "m_type", 4), b.Offset(shape.Type, "m_radius", 4)
+	for _, kind := range shapeClasses {
+		size := shape.Size
+		if class := b.Type(kind.class); class != nil {
+			size = class.Size
+		}
+		shape.sizes = append(shape.sizes, size)
+	}
 
 	c := &at.contact
 	c.Type = b.Class("b2Contact")
@@ -78,9 +100,9 @@ func describe(t *prop.Type) {
 	for i := range t.Fields {
 		switch field := &t.Fields[i]; t.Name + "." + field.Name {
 		case "b2Body.m_flags":
-			field.Attrs = flagNames("island awake autoSleep bullet fixedRotation enabled toi")
+			field.Attrs = prop.FlagsNamed("e_islandFlag", "e_awakeFlag", "e_autoSleepFlag", "e_bulletFlag", "e_fixedRotationFlag", "e_enabledFlag", "e_toiFlag")
 		case "b2Contact.m_flags":
-			field.Attrs = flagNames("island touching enabled filter bulletHit toi")
+			field.Attrs = prop.FlagsNamed("e_islandFlag", "e_touchingFlag", "e_enabledFlag", "e_filterFlag", "e_bulletHitFlag", "e_toiFlag")
 		case "b2Filter.categoryBits", "b2Filter.maskBits":
 			field.Flags = true
 		case "b2ChainShape.m_vertices", "b2PolygonShape.m_vertices", "b2PolygonShape.m_normals":
@@ -90,14 +112,6 @@ func describe(t *prop.Type) {
 	if t.Name == "b2Vec2" {
 		t.Lanes = 2
 	}
-}
-
-func flagNames(names string) prop.Attrs {
-	attrs := prop.Attrs{Flags: true}
-	for bit, name := range strings.Fields(names) {
-		attrs.Names = append(attrs.Names, prop.Enumerator{Name: "e_" + name + "Flag", Value: 1 << bit})
-	}
-	return attrs
 }
 
 // withoutStack keeps of a world only what lies after its allocators, since a frame holds on to it.

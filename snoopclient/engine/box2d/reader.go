@@ -2,7 +2,6 @@ package box2d
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -18,8 +17,10 @@ type reader struct {
 
 	bodies     engine.Tracker[bodyState]
 	joints     engine.Tracker[*world.JointDef]
-	listed     []prop.Object // scratch, for a list of the game's
-	worldBytes []byte        // scratch
+	members    uint64 // a digest of the bodies and their ids
+	contacts   contactReader
+	walker     walker
+	worldBytes []byte // scratch
 	polygons   map[polygon]*world.Mesh
 	settings   *world.Settings
 	notes      engine.Notes
@@ -28,12 +29,13 @@ type reader struct {
 	ownedBodies int // how many bodies that was gathered from, or -1 when one has changed
 	bounce      world.Opt[float64]
 	typed       bool // Box2D's own classes have type information
-	contacts    int
-	pairs       int
 }
 
 func newReader(at *offsets, classes *engine.Classes, address uint64) *reader {
-	return &reader{at: at, classes: classes, address: address, worldBytes: make([]byte, at.world.Size), polygons: map[polygon]*world.Mesh{}}
+	return &reader{
+		at: at, classes: classes, address: address, contacts: contactReader{at: at},
+		worldBytes: make([]byte, at.world.Size), polygons: map[polygon]*world.Mesh{},
+	}
 }
 
 func (r *reader) Address() uint64 { return r.address }
@@ -46,6 +48,13 @@ func (r *reader) Ref(address uint64) (world.Ref, bool) {
 		return world.Ref{Kind: world.KindJoint, ID: joint.ID}, true
 	}
 	return world.Ref{}, false
+}
+
+func (r *reader) idAt(address uint64) world.ID {
+	if body := r.bodies.Find(address); body != nil {
+		return body.ID
+	}
+	return world.NoBody
 }
 
 // worldObject reads the world's fields. Most of it is a scratch stack that may hold
@@ -85,12 +94,18 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 		frame.Dt = world.Some(1 / perSecond)
 	}
 	gravity := vec(w.Member("m_gravity"))
-	if err := r.readBodies(from, frame, labels, w.Pointer("m_bodyList"), gravity); err != nil {
+	r.contacts.first = w.Pointer("m_contactManager.m_contactList")
+	from.Beside(func() {
+		if err = r.readBodies(from, frame, labels, w.Pointer("m_bodyList"), gravity); err == nil {
+			r.readJoints(from, frame, labels, w.Pointer("m_jointList"))
+		}
+	}, r.contacts.read)
+	if err != nil {
 		return nil, err
 	}
-	r.readJoints(from, frame, labels, w.Pointer("m_jointList"))
-	r.readContacts(from, frame, w.Pointer("m_contactManager.m_contactList"))
-	frame.Settings, frame.Notes = r.readSettings(w, gravity, frame.Dt), r.notes.Take()
+	frame.Contacts = r.contacts.list.Finish(r.members, r.idAt)
+	frame.Pairs = r.contacts.list.Pairs()
+	frame.Settings, frame.Notes = r.readSettings(w, gravity, frame.Dt), append(r.notes.Take(), r.contacts.notes.Take()...)
 	return frame, from.Err()
 }
 
@@ -110,38 +125,6 @@ func (r *reader) readSettings(w engine.Object, gravity world.Vec3, dt world.Opt[
 		r.settings = settings
 	}
 	return r.settings
-}
-
-// walk follows one of the game's lists, and returns it oldest first: Box2D adds at the front.
-func (r *reader) walk(from *memory.Snapshot, t *prop.Type, address uint64, next int, belongs func([]byte) bool) []prop.Object {
-	clear(r.listed)
-	r.listed = r.listed[:0]
-	for milestone := uint64(0); address != 0; {
-		data := from.Keep(address, t.Size)
-		if data == nil || !belongs(data) || address == milestone || len(r.listed) == world.MaxBodies {
-			r.notes.Add("the list of %s breaks off after %d; the game may have been changing it", t.Name, len(r.listed))
-			break
-		}
-		if n := len(r.listed); n&(n-1) == 0 { // a cycle must come back to one of these
-			milestone = address
-		}
-		r.listed = append(r.listed, prop.Object{Type: t, Address: address, Data: data})
-		address = engine.Pointer(data, next)
-	}
-	slices.Reverse(r.listed)
-	return r.listed
-}
-
-// see also spots a new object at an old one's address, by its being too late in the list for its id.
-func see[State any](tracker *engine.Tracker[State], address uint64, newest *world.ID) *engine.Tracked[State] {
-	object := tracker.See(address, 0)
-	if object != nil {
-		if object.ID < *newest {
-			tracker.Renew(object)
-		}
-		*newest = object.ID
-	}
-	return object
 }
 
 func vec(v engine.Object) world.Vec3 { return world.Vec3{v.Lane(0), v.Lane(1)} }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -81,21 +82,21 @@ func (r *reader) readCloth(soft softBody) error {
 		Asleep: body.Int("m_activationState1") == bulletrules.IslandSleeping,
 	}
 	surface := r.surfaceOf(body)
-	digest := mix(mix(1, surface.group), surface.mask)
+	sum := digest.Mix(digest.Mix(1, surface.group), surface.mask)
 	for i := range nodes.count {
 		at := data[i*nodes.size:]
 		real.ReadVec3(&cloth.Points[i], at, position)
 		real.ReadVec3(&cloth.Velocities[i], at, velocity)
-		digest = mix(digest, math.Float64bits(real.Real(at, inverseMass)))
+		sum = digest.Mix(sum, math.Float64bits(real.Real(at, inverseMass)))
 	}
 	anchors := r.items(body.Member("m_anchors"), mostClothItems, nil)
 	for i := range anchors.count {
-		digest = mix(digest, uint64(r.idAt(anchors.at(i).Pointer("m_body"))))
+		sum = digest.Mix(sum, uint64(r.idAt(anchors.at(i).Pointer("m_body"))))
 	}
 
 	state := soft.State.cloth
-	if state.def == nil || state.digest != digest || state.watch.Changed(r.from) {
-		*state = clothState{digest: digest}
+	if state.def == nil || state.digest != sum || state.watch.Changed(r.from) {
+		*state = clothState{digest: sum}
 		def := r.defineCloth(soft, nodes, state)
 		def.Group, def.Mask, def.Masses = world.Some(surface.group), world.Some(surface.mask), make([]float64, nodes.count)
 		for i := range def.Masses {

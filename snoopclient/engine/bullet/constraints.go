@@ -5,6 +5,7 @@ import (
 
 	rules "github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -42,7 +43,7 @@ func (r *reader) readConstraints(w engine.Object) {
 			r.notes.Add("constraint %d is unreadable, or joins no body of this world", i)
 			continue
 		}
-		joint := r.joints.See(constraint.Address, mix(mix(engine.Pointer(constraint.Data, 0), uint64(a)), uint64(b)))
+		joint := r.joints.See(constraint.Address, digest.Mix(digest.Mix(engine.Pointer(constraint.Data, 0), uint64(a)), uint64(b)))
 		if joint == nil {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 )
 
@@ -64,7 +65,7 @@ func (r *reader) readMultibodyJoints(constraints []engine.Object) {
 			continue
 		}
 		a, b := r.sideOf(c, "A"), r.sideOf(c, "B")
-		joint := r.joints.See(c.Address, mix(mix(engine.Pointer(c.Data, 0), uint64(a)), uint64(b)))
+		joint := r.joints.See(c.Address, digest.Mix(digest.Mix(engine.Pointer(c.Data, 0), uint64(a)), uint64(b)))
 		if joint == nil || a == world.NoBody && b == world.NoBody {
 			continue
 		}

@@ -1,11 +1,9 @@
 package bullet
 
 import (
-	"encoding/binary"
-	"math/bits"
-
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -44,7 +42,7 @@ type kindKey struct {
 type objectKind struct {
 	kindKey
 	*prop.Type
-	defWords           []defWord
+	defining           digest.Fields
 	rigid, ghost, soft bool
 	link               bool
 }
@@ -57,7 +55,7 @@ func (r *reader) kindOf(key kindKey) *objectKind {
 	if len(r.kinds) >= mostKinds {
 		clear(r.kinds)
 	}
-	kind := &objectKind{kindKey: key, defWords: r.at.objectDef}
+	kind := &objectKind{kindKey: key, defining: r.at.objectDef}
 	r.kinds[key] = kind
 	class := r.classes.Of(key.vtable)
 	typed := class != nil && (len(class.Lineage) > 1 || class.Name == r.at.object.Name)
@@ -75,7 +73,7 @@ func (r *reader) kindOf(key kindKey) *objectKind {
 	kind.rigid, kind.ghost = is(rigidKind, "btRigidBody"), is(ghostKind, "btGhostObject")
 	kind.soft, kind.link = is(softKind, "btSoftBody"), is(linkKind, "btMultiBodyLinkCollider")
 	if kind.rigid = kind.rigid && startsWith(kind.Type, r.at.rigid.Type); kind.rigid {
-		kind.defWords = r.at.rigidDef
+		kind.defining = r.at.rigidDef
 	}
 	return kind
 }
@@ -116,7 +114,7 @@ func (r *reader) readObjects(w engine.Object) {
 		if object == nil {
 			continue // the list was changing as it was read
 		}
-		members = mix(members, address^proxyAddress<<16^uint64(object.ID)<<40)
+		members = digest.Mix(members, address^proxyAddress<<16^uint64(object.ID)<<40)
 		r.frame.Owned = append(r.frame.Owned, prop.Object{Type: at.proxy.Type, Address: proxyAddress, Data: proxy})
 		if kind.soft {
 			object.State.index = -1
@@ -125,7 +123,7 @@ func (r *reader) readObjects(w engine.Object) {
 		}
 		r.readBody(object, kind, data, proxy)
 	}
-	r.touching.setMembers(members)
+	r.members = members
 }
 
 // serialOf tells an object from an earlier one at its address. Bullet numbers
@@ -160,9 +158,9 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 
 	filter := uint64(uint32(engine.Int32(proxy, at.proxy.group))) | uint64(engine.Int32(proxy, at.proxy.mask))<<32
 	// Sleeping and waking leave the definition as it is.
-	digest := digestWords(mix(mix(r.gravitySeed, filter), uint64(max(activation, bulletrules.DisableDeactivation-1))), data, kind.defWords)
-	if digest != state.digest || state.def == nil || !r.current(state.shape) {
-		state.digest, state.def = digest, nil
+	defining := kind.defining.Add(digest.Mix(digest.Mix(r.gravitySeed, filter), uint64(max(activation, bulletrules.DisableDeactivation-1))), data)
+	if defining != state.digest || state.def == nil || !r.current(state.shape) {
+		state.digest, state.def = defining, nil
 		object.Unique = kind.rigid && at.rigid.serial >= 0
 	}
 	body.BodyDef = state.def
@@ -172,15 +170,6 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 	if kind.link {
 		r.linkedTo = append(r.linkedTo, r.layout.View(body.Raw, nil).Pointer("m_multiBody"))
 	}
-}
-
-func digestWords(digest uint64, data []byte, words []defWord) uint64 {
-	// Unlike a chain of mixes, the terms of a sum don't wait for each other.
-	for _, word := range words {
-		high, low := bits.Mul64(binary.LittleEndian.Uint64(data[word.at:word.at+8])&word.mask^word.salt, 0x9e3779b97f4a7c15)
-		digest += high ^ low
-	}
-	return digest
 }
 
 // idAt is the id of the body or cloth at an address, or NoBody.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -40,8 +41,8 @@ type offsets struct {
 		proxyA, proxyB int
 	}
 
-	// objectDef and rigidDef are the words that a body's definition is made from.
-	objectDef, rigidDef []defWord
+	// objectDef and rigidDef are the fields that a body's definition is made from.
+	objectDef, rigidDef digest.Fields
 }
 
 var (
@@ -114,35 +115,8 @@ func (o *offsets) bindBodies(b *engine.Binder) {
 		b.Err = errors.New("its btBroadphaseProxy ends too soon")
 	}
 
-	o.objectDef = wordsOf(b.Layout, object.Type, objectDefFields)
-	o.rigidDef = wordsOf(b.Layout, rigid.Type, slices.Concat(objectDefFields, rigidDefFields))
-}
-
-// defWord is eight bytes of an object, with a mask of those that matter.
-type defWord struct {
-	at         int
-	mask, salt uint64
-}
-
-func wordsOf(layout *engine.Layout, class *prop.Type, paths []string) (words []defWord) {
-	masks := make([]uint64, class.Size/8)
-	for _, path := range paths {
-		if field := layout.Field(class, path); field.Type != nil {
-			size := field.Type.Size
-			if field.Type.Lanes == 3 {
-				size -= size / 4 // the fourth lane is junk
-			}
-			for at := field.Offset; at < min(field.Offset+size, 8*len(masks)); at++ {
-				masks[at/8] |= 0xff << (at % 8 * 8)
-			}
-		}
-	}
-	for i, mask := range masks {
-		if mask != 0 {
-			words = append(words, defWord{8 * i, mask, mix(1, uint64(8*i))})
-		}
-	}
-	return words
+	o.objectDef = digest.FieldsOf(b.Layout, object.Type, objectDefFields...)
+	o.rigidDef = digest.FieldsOf(b.Layout, rigid.Type, slices.Concat(objectDefFields, rigidDefFields)...)
 }
 
 func (o *offsets) bindContacts(b *engine.Binder) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -28,15 +29,14 @@ type reader struct {
 	settings      *world.Settings
 	settingsWatch *engine.Watch
 	gravitySeed   uint64 // a body's definition depends on the world's gravity
-	manifoldList  uint64 // the addresses of two arrays, or zero where unknown
-	pairList      uint64
 
 	objects     engine.Tracker[bodyState]
 	joints      engine.Tracker[jointState]
 	multibodies engine.Tracker[multibodyState]
 	kinds       map[kindKey]*objectKind
 	shapes      shapeCache
-	touching    contactState
+	contacts    contactReader
+	members     uint64 // a digest of the objects, their proxies and their ids
 
 	// These last for one frame.
 	from     *memory.Snapshot
@@ -51,7 +51,7 @@ type reader struct {
 func newReader(layout *engine.Layout, at *offsets, classes *engine.Classes, address uint64) *reader {
 	return &reader{
 		layout: layout, at: at, classes: classes, address: address, engineName: engineName,
-		kinds: map[kindKey]*objectKind{}, shapes: shapeCache{nodes: map[uint64]*shapeNode{}},
+		kinds: map[kindKey]*objectKind{}, shapes: shapeCache{nodes: map[uint64]*shapeNode{}}, contacts: contactReader{at: at},
 	}
 }
 
@@ -90,14 +90,16 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 	r.multibodies.Begin(nil)
 	r.beginShapes()
 
-	r.readObjects(w)
-	r.readConstraints(w)
-	r.readMultibodies(w)
-	r.defineBodies()
-	r.readCloths()
-	r.readContacts()
+	from.Beside(func() {
+		r.readObjects(w)
+		r.readConstraints(w)
+		r.readMultibodies(w)
+		r.defineBodies()
+		r.readCloths()
+	}, r.contacts.read)
+	r.finishContacts()
 
-	frame.Notes, r.owned, r.frame = r.notes.Take(), len(frame.Owned), nil
+	frame.Notes, r.owned, r.frame = append(r.notes.Take(), r.contacts.notes.Take()...), len(frame.Owned), nil
 	return frame, nil
 }
 
@@ -193,15 +195,15 @@ func (r *reader) readSettings() {
 	if w.Has("m_gravity") {
 		gravity := w.Vec3("m_gravity")
 		settings.Gravity, settings.Up = world.Some(gravity), world.UpFromGravity(gravity)
-		r.gravitySeed = mix(mix(mix(1, math.Float64bits(gravity[0])), math.Float64bits(gravity[1])), math.Float64bits(gravity[2]))
+		r.gravitySeed = digest.Mix(digest.Mix(digest.Mix(1, math.Float64bits(gravity[0])), math.Float64bits(gravity[1])), math.Float64bits(gravity[2]))
 	}
 	if w.Has("m_solverInfo") {
 		settings.SolverIterations = world.Some(w.Int("m_solverInfo.m_numIterations"))
 		settings.BounceThreshold = w.OptReal("m_solverInfo.m_restitutionVelocityThreshold")
 	}
-	r.manifoldList, r.pairList = r.findManifolds(w.Pointer("m_dispatcher1")), 0
+	r.contacts.manifoldList, r.contacts.pairList = r.findManifolds(w.Pointer("m_dispatcher1")), 0
 	if cache := r.findPairCache(w.Pointer("m_broadphasePairCache")); cache.Has("m_overlappingPairArray") {
-		r.pairList = cache.Member("m_overlappingPairArray").Address
+		r.contacts.pairList = cache.Member("m_overlappingPairArray").Address
 		if cache.Pointer("m_overlapFilterCallback") != 0 {
 			settings.FilterRule = world.FilterCustom
 		}
@@ -235,10 +237,4 @@ func (r *reader) findPairCache(address uint64) engine.Object {
 		}
 	}
 	return r.layout.View(prop.Object{}, nil)
-}
-
-// mix adds a word to a digest. A change to any one word always changes the result.
-func mix(digest, word uint64) uint64 {
-	digest = (digest ^ word) * 0x9e3779b97f4a7c15
-	return digest ^ digest>>29
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -14,9 +15,8 @@ import (
 type bodyState struct {
 	def           *world.BodyDef
 	shape         *flatShape
-	flags         byte
-	position      int32 // in this frame's bodies
-	body, motion  []byte
+	position      int32  // in this frame's bodies
+	digest        uint64 // of all that def was made from, but for the shape
 	group         collisionGroup
 	cloth         *world.ClothDef
 	clothSettings uint64
@@ -24,9 +24,8 @@ type bodyState struct {
 
 // slot is what contacts need of a body.
 type slot struct {
-	id       uint32
-	position int32 // in this frame's bodies, or -1
-	sensor   bool
+	key   uint32   // Jolt's own id
+	solid world.ID // or NoBody, for a sensor or a free slot
 }
 
 var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
@@ -40,18 +39,16 @@ func (r *reader) bodyIn(from *memory.Snapshot, slot int, address uint64) []byte 
 	return data
 }
 
-func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, system engine.Object) {
-	at, list := &r.at.body, pointers(from, system.Member("mBodyManager.mBodies"))
-	count := min(len(list)/8, world.MaxBodies)
+func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, list []byte, gravity world.Vec3) {
+	at, count := &r.at.body, min(len(list)/8, world.MaxBodies)
 	r.bodies.Begin(labels)
 	r.shapes.begin()
 	frame.Bodies, frame.Owned = make([]world.Body, 0, count), make([]prop.Object, 0, count+len(r.shapes.owned))
-	r.slots = r.slots[:0]
-	gravity, wereGrouped := system.Vec3("mGravity"), len(r.grouped)
-	r.grouped = r.grouped[:0]
+	wereGrouped := len(r.grouped)
+	r.slots, r.grouped, r.members = r.slots[:0], r.grouped[:0], 0
 	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
 	for i := range count {
-		r.slots = append(r.slots, slot{position: -1})
+		r.slots = append(r.slots, slot{solid: world.NoBody})
 		address := engine.Pointer(list, 8*i)
 		if address&freedSlot != 0 {
 			continue
@@ -68,7 +65,9 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 		case data[at.bodyType] != 0:
 			r.readCloth(from, frame, tracked, raw)
 		default:
-			r.slots[i] = slot{id, int32(len(frame.Bodies)), data[at.flags]&sensorFlag != 0}
+			if data[at.flags]&sensorFlag == 0 {
+				r.slots[i], r.members = slot{id, tracked.ID}, digest.Mix(digest.Mix(r.members, uint64(id)), uint64(tracked.ID))
+			}
 			r.readBody(from, frame, tracked, raw, gravity, newGravity)
 		}
 	}
@@ -81,14 +80,15 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	if motion.Address != 0 {
 		motion.Data = from.Keep(motion.Address, r.at.motion.Size)
 	}
+	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
 	if motion.Data != nil {
+		defining = r.at.motion.defining.Add(digest.Mix(defining, 1), motion.Data)
 		motion.Type = r.at.motion.Type
 		frame.Owned = append(frame.Owned, motion)
 	}
-	shape, flags := r.shapes.get(from, engine.Pointer(data, at.shape), state.shape, 0), data[at.flags]&(sensorFlag|inBroadPhaseFlag)
-	if shape != state.shape || flags != state.flags || newGravity || !at.defining.Same(state.body, data) ||
-		motion.Data != nil && !r.at.motion.defining.Same(state.motion, motion.Data) {
-		*state = bodyState{shape: shape, flags: flags, body: at.defining.Append(nil, data)}
+	shape := r.shapes.get(from, engine.Pointer(data, at.shape), state.shape, 0)
+	if shape != state.shape || defining != state.digest || newGravity {
+		*state = bodyState{shape: shape, digest: defining}
 		r.define(tracked, r.at.View(raw, nil), r.at.View(motion, nil), gravity)
 	}
 	if shape.err != nil {
@@ -119,14 +119,14 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 }
 
 func (r *reader) define(tracked *engine.Tracked[bodyState], body, motion engine.Object, gravity world.Vec3) {
-	state, label := &tracked.State, r.bodies.Label(tracked.Address)
+	state, label, flags := &tracked.State, r.bodies.Label(tracked.Address), body.Data[r.at.body.flags]
 	def := &world.BodyDef{
 		Asset: label.Asset, Owner: label.Owner, Motion: motions[min(max(body.Int("mMotionType"), 0), len(motions)-1)],
-		Disabled: state.flags&inBroadPhaseFlag == 0, CenterOfMass: world.Some(state.shape.center), Shapes: r.shapes.copyOf(state.shape),
+		Disabled: flags&inBroadPhaseFlag == 0, CenterOfMass: world.Some(state.shape.center), Shapes: r.shapes.copyOf(state.shape),
 	}
 	for i := range def.Shapes {
 		shape := &def.Shapes[i]
-		shape.Position, shape.Sensor = shape.Position.Add(state.shape.center), state.flags&sensorFlag != 0
+		shape.Position, shape.Sensor = shape.Position.Add(state.shape.center), flags&sensorFlag != 0
 		shape.Layer, shape.Friction, shape.Restitution = world.Some(body.Int("mObjectLayer")), body.OptReal("mFriction"), body.OptReal("mRestitution")
 	}
 	if len(def.Shapes) == 1 {
@@ -136,7 +136,6 @@ func (r *reader) define(tracked *engine.Tracked[bodyState], body, motion engine.
 	}
 	def.Name = cmp.Or(label.Name, fmt.Sprintf("%s %d", cmp.Or(def.Name, "body"), tracked.ID))
 	if motion.Captured() {
-		state.motion = r.at.motion.defining.Append(nil, motion.Data)
 		r.defineMotion(def, motion, gravity)
 	}
 	state.def, state.group = def, groupOf(body.Member("mCollisionGroup"))

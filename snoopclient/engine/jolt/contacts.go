@@ -8,52 +8,34 @@ import (
 	"strconv"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
 
-// readContacts reads the hash map in which Jolt keeps the last step's manifolds. It has none between sleeping bodies.
-func (r *reader) readContacts(from *memory.Snapshot, frame *world.Frame, manager engine.Object) {
+// contactReader reads the hash map in which Jolt keeps the last step's manifolds. It has none
+// between sleeping bodies. It shares nothing with the reading of bodies, so it can run beside it.
+type contactReader struct {
+	at             *offsets
+	bodies         []byte // pointers, by slot
+	store, buckets []byte
+	marks          []uint64
+	list           touching.List
+}
+
+// locate finds this frame's map, and reports whether it can be read.
+func (c *contactReader) locate(from *memory.Snapshot, manager engine.Object, bodies []byte) bool {
 	cache := manager.Member("mCache[" + strconv.Itoa(manager.Int("mCacheWriteIdx")&1^1) + "]")
 	used := min(int(uint32(atomicInt(cache.Member("mAllocator.mWriteOffset")))), cache.Int("mAllocator.mObjectStoreSizeBytes"))
 	count := cache.Int("mCachedManifolds.mNumBuckets")
-	frame.Contacts = make([]world.Contact, 0, r.contacts+r.contacts/32)
+	c.bodies, c.store, c.buckets = bodies, nil, nil
 	if used <= 0 || count <= 0 {
-		return
+		return true
 	}
-	var store, buckets []byte
 	if used <= maxArrayBytes && count <= maxArrayBytes/4 {
-		store, buckets = from.Borrow(cache.Pointer("mAllocator.mObjectStore"), used), from.Borrow(cache.Pointer("mCachedManifolds.mBuckets"), 4*count)
+		c.store, c.buckets = from.Borrow(cache.Pointer("mAllocator.mObjectStore"), used), from.Borrow(cache.Pointer("mCachedManifolds.mBuckets"), 4*count)
 	}
-	if store == nil || buckets == nil {
-		frame.Contacts = nil
-		r.notes.Add("its contacts can't be read")
-		return
-	}
-	budget := used / r.at.manifold.pointSize // no more points fit, unless entries overlap
-	for i, marks := range r.markEntries(store, buckets) {
-		for ; marks != 0 && len(frame.Contacts) <= budget; marks &= marks - 1 {
-			r.addManifold(frame, store[4*(64*i+bits.TrailingZeros64(marks)):])
-		}
-	}
-	r.contacts = len(frame.Contacts)
-}
-
-// markEntries sets a bit for each word of the store at which an entry starts. The store is nearly
-// in the order of the bodies, so going by it, and not by the buckets, spares the processor's cache.
-func (r *reader) markEntries(store, buckets []byte) []uint64 {
-	at, marks := &r.at.manifold, make([]uint64, len(store)/256+1)
-	for ; len(buckets) > 0; buckets = buckets[4:] {
-		for offset := int(engine.Int32(buckets, 0)); offset >= 0 && offset%4 == 0 && offset+at.points <= len(store); {
-			word, bit := &marks[offset/256], uint64(1)<<(offset/4%64)
-			if *word&bit != 0 {
-				break
-			}
-			*word |= bit
-			offset = int(engine.Int32(store, offset+at.next))
-		}
-	}
-	return marks
+	return c.store != nil && c.buckets != nil
 }
 
 func atomicInt(atomic engine.Object) int32 {
@@ -63,60 +45,108 @@ func atomicInt(atomic engine.Object) int32 {
 	return engine.Int32(atomic.Data, 0)
 }
 
-// solidBody returns the body with one of Jolt's ids, unless it is gone or a sensor.
-func (r *reader) solidBody(frame *world.Frame, id int32) *world.Body {
-	if index := int(id) & slotMask; index < len(r.slots) {
-		if slot := r.slots[index]; slot.position >= 0 && slot.id == uint32(id) && !slot.sensor {
-			return &frame.Bodies[slot.position]
+func (c *contactReader) read(from *memory.Snapshot) {
+	c.list.Begin()
+	c.markEntries()
+	budget := len(c.store) / c.at.manifold.pointSize // no more points fit, unless entries overlap
+	var a, b placement
+	for i, marks := range c.marks {
+		for ; marks != 0 && c.list.Points() <= budget; marks &= marks - 1 {
+			c.addManifold(from, c.store[4*(64*i+bits.TrailingZeros64(marks)):], &a, &b)
 		}
 	}
-	return nil
+}
+
+// markEntries sets a bit for each word of the store at which an entry starts. The store is nearly
+// in the order of the bodies, so going by it, and not by the buckets, spares the processor's cache.
+func (c *contactReader) markEntries() {
+	at, store, words := &c.at.manifold, c.store, len(c.store)/256+1
+	marks := slices.Grow(c.marks[:0], words)[:words]
+	clear(marks)
+	for buckets := c.buckets; len(buckets) >= 4; buckets = buckets[4:] {
+		for offset := int(engine.Int32(buckets, 0)); offset >= 0 && offset%4 == 0 && offset+at.points <= len(store); {
+			word, bit := &marks[offset/256], uint64(1)<<(offset/4%64)
+			if *word&bit != 0 {
+				break
+			}
+			*word |= bit
+			offset = int(engine.Int32(store, offset+at.next))
+		}
+	}
+	c.marks = marks
 }
 
 // placement is a body's rotation as a matrix, and its centre of mass, from which Jolt measures contacts.
+// A run of manifolds often shares one, such as the ground's.
 type placement struct {
+	id     int32
+	known  bool
 	rows   [3][3]float64
 	center world.Vec3
 }
 
-func (r *reader) place(p *placement, body *world.Body) {
-	x, y, z, w := body.Rotation.V[0], body.Rotation.V[1], body.Rotation.V[2], body.Rotation.W
+// place reports false for a body that is gone.
+func (c *contactReader) place(from *memory.Snapshot, p *placement, id int32) bool {
+	if p.known && p.id == id {
+		return true
+	}
+	at, slot := &c.at.body, int(id)&slotMask
+	if 8*slot >= len(c.bodies) || engine.Pointer(c.bodies, 8*slot)&freedSlot != 0 {
+		return false
+	}
+	data := from.Keep(engine.Pointer(c.bodies, 8*slot), at.Size)
+	if data == nil {
+		return false
+	}
+	x, y, z := floats(data[at.rotation:])
+	w := single.Real(data, at.rotation+12)
 	p.rows[0][0], p.rows[0][1], p.rows[0][2] = 1-2*(y*y+z*z), 2*(x*y-z*w), 2*(x*z+y*w)
 	p.rows[1][0], p.rows[1][1], p.rows[1][2] = 2*(x*y+z*w), 1-2*(x*x+z*z), 2*(y*z-x*w)
 	p.rows[2][0], p.rows[2][1], p.rows[2][2] = 2*(x*z-y*w), 2*(y*z+x*w), 1-2*(x*x+y*y)
-	r.at.body.precision.ReadVec3(&p.center, body.Raw.Data, r.at.body.position)
+	at.precision.ReadVec3(&p.center, data, at.position)
+	p.id, p.known = id, true
+	return true
 }
 
-// turn works in scalars, which Go keeps in registers as it doesn't arrays.
-func (p *placement) turn(data []byte) (x, y, z float64) {
+// floats and turn work in scalars, which Go keeps in registers as it doesn't arrays.
+func floats(data []byte) (x, y, z float64) {
+	le := binary.LittleEndian
 	_ = data[11]
-	a := float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
-	b := float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4:])))
-	c := float64(math.Float32frombits(binary.LittleEndian.Uint32(data[8:])))
+	return float64(math.Float32frombits(le.Uint32(data))), float64(math.Float32frombits(le.Uint32(data[4:]))), float64(math.Float32frombits(le.Uint32(data[8:])))
+}
+
+func (p *placement) turn(a, b, c float64) (x, y, z float64) {
 	m := &p.rows
 	return m[0][0]*a + m[0][1]*b + m[0][2]*c, m[1][0]*a + m[1][1]*b + m[1][2]*c, m[2][0]*a + m[2][1]*b + m[2][2]*c
 }
 
-func (r *reader) addManifold(frame *world.Frame, entry []byte) {
-	at := &r.at.manifold
-	a, b := r.solidBody(frame, engine.Int32(entry, at.bodyA)), r.solidBody(frame, engine.Int32(entry, at.bodyB))
-	count, first := int(binary.LittleEndian.Uint16(entry[at.count:])), len(frame.Contacts)
-	if a == nil || b == nil || at.points+count*at.pointSize > len(entry) {
+func (c *contactReader) addManifold(from *memory.Snapshot, entry []byte, onA, onB *placement) {
+	at := &c.at.manifold
+	a, b, count := engine.Int32(entry, at.bodyA), engine.Int32(entry, at.bodyB), int(binary.LittleEndian.Uint16(entry[at.count:]))
+	if at.points+count*at.pointSize > len(entry) || !c.place(from, onA, a) || !c.place(from, onB, b) {
 		return
 	}
-	var onA, onB placement
-	r.place(&onA, a)
-	r.place(&onB, b)
-	nx, ny, nz := onB.turn(entry[at.normal:])
-	frame.Contacts = slices.Grow(frame.Contacts, count)[:first+count]
-	for i := range count {
-		point, c := entry[at.points+i*at.pointSize:], &frame.Contacts[first+i]
-		ax, ay, az := onA.turn(point[at.onA:])
-		bx, by, bz := onB.turn(point[at.onB:])
-		bx, by, bz = bx+onB.center[0], by+onB.center[1], bz+onB.center[2]
-		c.A, c.B = a.ID, b.ID
-		c.Position[0], c.Position[1], c.Position[2], c.Normal[0], c.Normal[1], c.Normal[2] = bx, by, bz, -nx, -ny, -nz
-		c.Depth = world.Some((ax+onA.center[0]-bx)*nx + (ay+onA.center[1]-by)*ny + (az+onA.center[2]-bz)*nz)
-		c.Impulse = world.Some(single.Real(point, at.impulse))
+	nx, ny, nz := onB.turn(floats(entry[at.normal:]))
+	// Of a point on A only its height along the normal matters, which A's own space gives with less work.
+	m := &onA.rows
+	ux, uy, uz := m[0][0]*nx+m[1][0]*ny+m[2][0]*nz, m[0][1]*nx+m[1][1]*ny+m[2][1]*nz, m[0][2]*nx+m[1][2]*ny+m[2][2]*nz
+	apart := (onA.center[0]-onB.center[0])*nx + (onA.center[1]-onB.center[1])*ny + (onA.center[2]-onB.center[2])*nz
+	contacts := c.list.Add(uint64(uint32(a)), uint64(uint32(b)), count)
+	for i := range contacts {
+		point, to := entry[at.points+i*at.pointSize:], &contacts[i]
+		ax, ay, az := floats(point[at.onA:])
+		bx, by, bz := onB.turn(floats(point[at.onB:]))
+		to.Position[0], to.Position[1], to.Position[2] = bx+onB.center[0], by+onB.center[1], bz+onB.center[2]
+		to.Normal[0], to.Normal[1], to.Normal[2] = -nx, -ny, -nz
+		to.Depth = world.Some(apart + ax*ux + ay*uy + az*uz - (bx*nx + by*ny + bz*nz))
+		to.Impulse = world.Some(single.Real(point, at.impulse))
 	}
+}
+
+// solidBody returns the id of the body with one of Jolt's ids, unless it is gone or a sensor.
+func (r *reader) solidBody(key uint64) world.ID {
+	if index := int(key & slotMask); index < len(r.slots) && uint64(r.slots[index].key) == key {
+		return r.slots[index].solid
+	}
+	return world.NoBody
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -31,12 +32,12 @@ type offsets struct {
 		*prop.Type
 		precision                                                        engine.Precision
 		id, position, rotation, min, max, shape, motion, flags, bodyType int
-		defining                                                         engine.FieldSet
+		defining                                                         digest.Fields
 	}
 	motion struct {
 		*prop.Type
 		velocity, spin, activeIndex int
-		defining                    engine.FieldSet
+		defining                    digest.Fields
 	}
 	manifold struct {
 		bodyA, bodyB, next, normal, count, points int
@@ -61,14 +62,14 @@ func bind(b *engine.Binder) *offsets {
 	body.min, body.max = b.Offset(body.Type, "mBounds.mMin", 12), b.Offset(body.Type, "mBounds.mMax", 12)
 	body.id, body.shape, body.motion = b.Offset(body.Type, "mID", 4), b.Offset(body.Type, "mShape", 8), b.Offset(body.Type, "mMotionProperties", 8)
 	body.flags, body.bodyType = b.Offset(body.Type, "mFlags", 1), b.Offset(body.Type, "mBodyType", 1)
-	body.defining = b.FieldSet(body.Type, "mShape", "mMotionProperties", "mUserData", "mCollisionGroup", "mFriction", "mRestitution",
+	body.defining = digest.Required(b, body.Type, "mShape", "mMotionProperties", "mUserData", "mCollisionGroup", "mFriction", "mRestitution",
 		"mID", "mObjectLayer", "mBodyType", "mBroadPhaseLayer", "mMotionType")
 
 	m := &at.motion
 	m.Type = b.Class("JPH::MotionProperties")
 	m.velocity, m.spin = b.Offset(m.Type, "mLinearVelocity", 12), b.Offset(m.Type, "mAngularVelocity", 12)
 	m.activeIndex = b.Offset(m.Type, "mIndexInActiveBodies", 4)
-	m.defining = b.FieldSet(m.Type, "mInvInertiaDiagonal", "mInertiaRotation", "mInvMass", "mLinearDamping", "mAngularDamping",
+	m.defining = digest.Required(b, m.Type, "mInvInertiaDiagonal", "mInertiaRotation", "mInvMass", "mLinearDamping", "mAngularDamping",
 		"mMaxLinearVelocity", "mMaxAngularVelocity", "mGravityFactor", "mMotionQuality", "mAllowSleeping", "mAllowedDOFs")
 
 	c, entry, point := &at.manifold, b.Field(at.parts, "manifold").Type, b.Field(at.parts, "manifold.mValue.mContactPoints[0]").Type
@@ -97,10 +98,8 @@ func describe(t *prop.Type) {
 	for i := range t.Fields {
 		field := &t.Fields[i]
 		if names := flagNames[t.Name+"."+field.Name]; names != "" {
-			field.Type, field.Flags, field.Names = &prop.Type{Name: field.Type.Name, Kind: prop.Uint, Size: field.Type.Size}, true, nil
-			for bit, name := range strings.Fields(names) {
-				field.Names = append(field.Names, prop.Enumerator{Name: name, Value: 1 << bit})
-			}
+			field.Type = &prop.Type{Name: field.Type.Name, Kind: prop.Uint, Size: field.Type.Size}
+			field.Attrs = prop.FlagsNamed(strings.Fields(names)...)
 		}
 		if field.Name == "mElements" && strings.HasPrefix(t.Name, "JPH::Array<") {
 			field.LengthField = "mSize"

@@ -19,7 +19,9 @@ type reader struct {
 	bodies   engine.Tracker[bodyState]
 	joints   engine.Tracker[*world.JointDef]
 	shapes   shapeCache
-	slots    []slot            // this frame's bodies, by the index in their ids
+	slots    []slot // this frame's bodies, by the index in their ids
+	members  uint64 // a digest of the slots
+	contacts contactReader
 	subTypes map[uint64]string // constraints' classes, by vtable
 	settings *world.Settings
 	notes    engine.Notes
@@ -28,11 +30,13 @@ type reader struct {
 	regroup    bool
 	ownFilter  bool // one of those filters is the game's own code
 	speedLimit world.Opt[float64]
-	contacts   int
 }
 
 func newReader(at *offsets, target *engine.Target, address uint64) *reader {
-	return &reader{at: at, target: target, address: address, subTypes: map[uint64]string{}, shapes: shapeCache{at: at, known: map[uint64]*flatShape{}}}
+	return &reader{
+		at: at, target: target, address: address, subTypes: map[uint64]string{},
+		shapes: shapeCache{at: at, known: map[uint64]*flatShape{}}, contacts: contactReader{at: at},
+	}
 }
 
 func (r *reader) Address() uint64 { return r.address }
@@ -63,10 +67,17 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 	if dt := system.Real("mPreviousStepDeltaTime"); dt > 0 {
 		frame.Dt = world.Some(dt)
 	}
-	r.readBodies(from, frame, labels, system)
-	r.applyGroups(from, frame)
-	r.readConstraints(from, frame, labels, system)
-	r.readContacts(from, frame, system.Member("mContactManager"))
+	bodies := pointers(from, system.Member("mBodyManager.mBodies"))
+	hasContacts := r.contacts.locate(from, system.Member("mContactManager"), bodies)
+	from.Beside(func() {
+		r.readBodies(from, frame, labels, bodies, system.Vec3("mGravity"))
+		r.applyGroups(from, frame)
+		r.readConstraints(from, frame, labels, system)
+	}, r.contacts.read)
+	if frame.Contacts = r.contacts.list.Finish(r.members, r.solidBody); !hasContacts {
+		frame.Contacts = nil
+		r.notes.Add("its contacts can't be read")
+	}
 	frame.Owned = r.shapes.finish(frame.Owned)
 	frame.Settings, frame.Notes = r.readSettings(from, system), r.notes.Take()
 	return frame, from.Err()

@@ -1,0 +1,93 @@
+// Package touching gathers a frame's contacts and pairs before its bodies have
+// their ids, so that the two can be decoded at once. Of physbed it imports only
+// world and unzeroed.
+package touching
+
+import (
+	"slices"
+
+	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
+	"github.com/physbed/physbed/world"
+)
+
+// List is an engine's list of couples of bodies. It seldom changes order, so the
+// ids that each place had in the last frame save nearly every look-up.
+type List struct {
+	couples  []couple
+	count    int
+	members  uint64
+	contacts []world.Contact
+	room     int
+}
+
+type couple struct {
+	a, b   uint64
+	ids    world.Pair
+	points int32
+	known  bool // ids are those of a and b
+}
+
+// Begin starts a frame, or starts it again.
+func (l *List) Begin() { l.count, l.contacts = 0, unzeroed.Contacts(l.room) }
+
+// Add adds a couple, by any two keys of the adapter's. It returns that many
+// contacts, whose fields but A and B the caller must all set.
+func (l *List) Add(a, b uint64, points int) []world.Contact {
+	if l.count == len(l.couples) {
+		l.couples = append(l.couples, couple{})
+	}
+	c, first := &l.couples[l.count], len(l.contacts)
+	l.count++
+	if c.points = int32(points); c.a != a || c.b != b {
+		c.a, c.b, c.known = a, b, false
+	}
+	if first+points > cap(l.contacts) {
+		l.contacts = slices.Grow(l.contacts, points)
+	}
+	l.contacts = l.contacts[:first+points]
+	added := l.contacts[first:]
+	for i := range added {
+		added[i].A, added[i].B = c.ids.A, c.ids.B
+	}
+	return added
+}
+
+// Points is how many contacts have been added.
+func (l *List) Points() int { return len(l.contacts) }
+
+// Finish returns the contacts, without those of a key that is no body. members
+// is a digest that changes whenever an answer of idOf does.
+func (l *List) Finish(members uint64, idOf func(key uint64) world.ID) []world.Contact {
+	contacts, first, strangers := l.contacts, 0, false
+	l.couples = l.couples[:l.count]
+	for i := range l.couples {
+		c := &l.couples[i]
+		if !c.known || members != l.members {
+			if ids := (world.Pair{A: idOf(c.a), B: idOf(c.b)}); ids != c.ids {
+				c.ids = ids
+				for at := first; at < first+int(c.points); at++ {
+					contacts[at].A, contacts[at].B = ids.A, ids.B
+				}
+			}
+			c.known = true
+		}
+		first += int(c.points)
+		strangers = strangers || c.ids.A == world.NoBody || c.ids.B == world.NoBody
+	}
+	l.members, l.contacts, l.room = members, nil, first+first/32
+	if strangers {
+		contacts = slices.DeleteFunc(contacts, func(c world.Contact) bool { return c.A == world.NoBody || c.B == world.NoBody })
+	}
+	return slices.Clip(contacts)
+}
+
+// Pairs returns the couples of a finished list whose keys are both bodies.
+func (l *List) Pairs() []world.Pair {
+	pairs := make([]world.Pair, 0, len(l.couples))
+	for i := range l.couples {
+		if ids := l.couples[i].ids; ids.A != world.NoBody && ids.B != world.NoBody {
+			pairs = append(pairs, ids)
+		}
+	}
+	return pairs
+}
