@@ -16,6 +16,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/internal/enginetest"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/query"
 )
 
 // crowd is the demo game, held still once its bodies have their contacts.
@@ -134,6 +135,29 @@ func BenchmarkRowSnoopScale(b *testing.B) {
 	largeTime, largeBytes := measure(100_000)
 	b.Run("scale/snoop", func(b *testing.B) { report(b, largeTime, smallTime, "ms") })
 	b.Run("scale/snoop-memory", func(b *testing.B) { report(b, largeBytes, smallBytes, "bytes") })
+}
+
+// BenchmarkRowRawSearch searches a frame that has not been searched before.
+func BenchmarkRowRawSearch(b *testing.B) {
+	c := startCrowd(b, 100_000)
+	for _, row := range [][2]string{
+		{"by-raw-fields", "m_friction > 0.1 && raw.m_linearVelocity.y < 0"},
+		{"through-a-raw-pointer", "m_collisionShape.m_shapeType == 0"},
+	} {
+		var times []float64
+		for range 3 {
+			frame, began := c.snoop(), time.Now()
+			search, err := query.Compile(row[1])
+			if err != nil {
+				b.Fatal(err)
+			}
+			if found, err := search.Match(b.Context(), frame); err != nil || len(found) < 1000 {
+				b.Fatalf("%s found %d bodies: %v", row[1], len(found), err)
+			}
+			times = append(times, time.Since(began).Seconds()*1000)
+		}
+		b.Run("info/search-100000-bodies-"+row[0], func(b *testing.B) { b.ReportMetric(median(times), "ours-ms") })
+	}
 }
 
 func BenchmarkRowSnoopHarm(b *testing.B) {

@@ -1,7 +1,9 @@
 package query
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/physbed/physbed/world"
@@ -157,10 +159,30 @@ func subjectOf(frame *world.Frame, ref world.Ref) subject {
 	return s
 }
 
+// treeRoots are the first steps of a body's own paths.
+var treeRoots = func() map[string]bool {
+	roots := map[string]bool{"": true, "raw": true, "properties": true}
+	for _, name := range slices.AppendSeq(slices.Clone(otherFields), maps.Keys(commonFields)) {
+		roots[name] = true
+	}
+	return roots
+}()
+
+// inTree reports false for a path that can only be of a raw field, which is found far sooner without the tree.
+func inTree(body *world.Body, path string) bool {
+	if end := strings.IndexAny(path, ".["); end >= 0 {
+		path = path[:end]
+	}
+	return treeRoots[path] || len(body.Extra) > 0 || slices.ContainsFunc(body.Properties, func(p world.Property) bool { return p.Name == path })
+}
+
 func (s *subject) find(path string) (prop.Node, bool) {
 	hasRaw := s.body != nil && s.body.Raw.Captured()
 	if rest, ok := strings.CutPrefix(path, "raw."); ok && hasRaw {
-		return s.body.Raw.Node("raw", s.frame).Find(rest)
+		return s.body.Raw.Find(rest, s.frame)
+	}
+	if s.ref.Kind == world.KindBody && s.body != nil && !inTree(s.body, path) {
+		return s.body.Raw.Find(path, s.frame)
 	}
 	if !s.tree.Known {
 		s.tree.Value, _ = s.frame.Properties(s.ref)

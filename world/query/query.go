@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -122,11 +123,35 @@ func (q *Query) read(f *field) any {
 // Match returns the bodies and cloths for which the expression holds. One that
 // lacks a field fails any comparison with it.
 func (q *Query) Match(ctx context.Context, frame *world.Frame) ([]world.Ref, error) {
+	const share = 20_000 // bodies that are worth a core of their own
+	count := len(frame.Bodies) + len(frame.Cloths)
+	parts := max(1, min(count/share, runtime.GOMAXPROCS(0)))
+	matches, problems := make([][]world.Ref, parts), make([]error, parts)
+	var workers sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		workers.Go(func() {
+			var own *Query // a program reads through the query that it was compiled for
+			if own, problems[part] = Compile(q.text); own != nil {
+				matches[part], problems[part] = own.match(ctx, frame, count*part/parts, count*(part+1)/parts)
+			}
+		})
+	}
+	matches[0], problems[0] = q.match(ctx, frame, 0, count/parts)
+	workers.Wait()
+	for _, err := range problems {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat(matches...), nil
+}
+
+func (q *Query) match(ctx context.Context, frame *world.Frame, from, to int) ([]world.Ref, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	defer func() { q.subject = subject{} }()
 	var matches []world.Ref
-	for i := range len(frame.Bodies) + len(frame.Cloths) {
+	for i := from; i < to; i++ {
 		if i%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

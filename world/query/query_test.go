@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +80,17 @@ func TestExpressionsPickBodiesByCommonAndRawFields(t *testing.T) {
 		if got, err := run(t, frame, text); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, %v; want %v", text, got, err, want)
 		}
+	}
+}
+
+func TestABigFrameIsMatchedWholeAndInOrder(t *testing.T) {
+	frame, def := world.NewFrame(), &world.BodyDef{}
+	var want []world.ID
+	for id := range world.ID(50_001) {
+		frame.Bodies, want = append(frame.Bodies, world.Body{ID: id, BodyDef: def}), append(want, id)
+	}
+	if got, err := run(t, frame, "!asleep"); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %d bodies of %d, or in another order; %v", len(got), len(want), err)
 	}
 }
 
@@ -163,4 +175,39 @@ func BenchmarkRowSearch(b *testing.B) {
 		best = min(best, time.Since(start).Seconds()*1000)
 	}
 	b.Run("info/search-100000-bodies-by-expression", func(b *testing.B) { b.ReportMetric(best, "ours-ms") })
+}
+
+func TestNoPropertyOfABodyIsTakenForARawField(t *testing.T) {
+	frame := sample(t)
+	frame.Events = []world.Event{{Body: 3}}
+	body := frame.Body(3)
+	knowAll(reflect.ValueOf(body).Elem())
+	body.Asset, body.Owner, body.Ignores, body.Shapes[0].GroupIndex = "a", "b", []world.ID{1}, 1
+	tree, _ := frame.Properties(world.BodyRef(3))
+	for i := range tree.Len {
+		if name := tree.Child(i).Name; !inTree(body, name) {
+			t.Errorf("%s is missing from otherFields", name)
+		}
+	}
+}
+
+// knowAll makes every optional value in a body known.
+func knowAll(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if v.Type() == reflect.TypeFor[*world.BodyDef]() {
+			knowAll(v.Elem())
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			knowAll(v.Index(i))
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if knowAll(value); field.Name == "Known" {
+				value.SetBool(true)
+			}
+		}
+	default:
+	}
 }
