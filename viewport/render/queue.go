@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
@@ -40,10 +39,10 @@ type sight interface {
 }
 
 type batch struct {
-	geometry  *geometry
-	style     style
-	instances []instance
-	first     int // in the uploaded buffer
+	geometry *geometry
+	style    style
+	count    int
+	first    int // in the queue's sorted instances
 }
 
 // queue gathers one pass's instances into batches.
@@ -52,6 +51,10 @@ type queue struct {
 	backlog  int // triangles since the last wait
 	models   *library
 	batches  []batch
+	added    []instance
+	addedTo  []int32 // the batch of each, counted in the order that batches were begun
+	sorted   []instance
+	next     []int     // while sorting, where each batch's next instance goes
 	specks   *geometry // has no triangles: each of its instances is a point
 	buffer   uint32
 	drawn    int // triangles, since the picture was begun
@@ -67,13 +70,9 @@ func newQueue(models *library) *queue {
 func (q *queue) reset() {
 	for i := range q.batches {
 		b := &q.batches[i]
-		b.geometry.queued[b.style], b.geometry = 0, nil
-		// Batches change places between passes, so each would in time grow to the size of the largest.
-		if cap(b.instances) > 4*len(b.instances)+64 {
-			b.instances = nil
-		}
+		b.geometry.queued[b.style], *b = 0, batch{}
 	}
-	q.batches = q.batches[:0]
+	q.batches, q.added, q.addedTo = q.batches[:0], q.added[:0], q.addedTo[:0]
 }
 
 // add queues an item at a scale in pixels for each unit, and returns its instance for changes.
@@ -93,30 +92,31 @@ func (q *queue) add(it *item, at world.Vec3, scale float64, s style) *instance {
 
 func (q *queue) push(g *geometry, s style, placed instance) *instance {
 	if g.queued[s] == 0 {
-		q.batches = slices.Grow(q.batches, 1)[:len(q.batches)+1]
-		b := &q.batches[len(q.batches)-1]
-		b.geometry, b.style, b.instances = g, s, b.instances[:0]
+		q.batches = append(q.batches, batch{geometry: g, style: s})
 		g.queued[s] = int32(len(q.batches))
 	}
-	b := &q.batches[g.queued[s]-1]
-	b.instances = append(b.instances, placed)
-	return &b.instances[len(b.instances)-1]
+	q.batches[g.queued[s]-1].count++
+	q.added, q.addedTo = append(q.added, placed), append(q.addedTo, g.queued[s]-1)
+	return &q.added[len(q.added)-1]
 }
 
 // send sorts the batches by style and uploads them. Nothing may be added after it.
 func (q *queue) send() {
 	slices.SortStableFunc(q.batches, func(a, b batch) int { return cmp.Compare(a.style, b.style) })
-	const size = int(unsafe.Sizeof(instance{}))
+	q.next = slices.Grow(q.next[:0], len(q.batches))[:len(q.batches)]
 	total := 0
 	for i := range q.batches {
-		q.batches[i].first = total
-		total += len(q.batches[i].instances)
+		b := &q.batches[i]
+		b.first, q.next[b.geometry.queued[b.style]-1] = total, total
+		total += b.count
+	}
+	q.sorted = slices.Grow(q.sorted[:0], total)[:total]
+	for i, to := range q.addedTo {
+		q.sorted[q.next[to]] = q.added[i]
+		q.next[to]++
 	}
 	gl.BindBuffer(gl.ARRAY_BUFFER, q.buffer)
-	gl.BufferData(gl.ARRAY_BUFFER, total*size, nil, gl.STREAM_DRAW)
-	for _, b := range q.batches {
-		gl.BufferSubData(gl.ARRAY_BUFFER, b.first*size, len(b.instances)*size, unsafe.Pointer(&b.instances[0]))
-	}
+	upload(gl.ARRAY_BUFFER, q.sorted, gl.STREAM_DRAW)
 }
 
 // draw uses the current program.
@@ -133,15 +133,15 @@ func (q *queue) draw(b *batch, from sight, bothSides bool) {
 	pointAtInstances(b.first)
 	switch {
 	case g == q.specks:
-		gl.DrawArrays(gl.POINTS, 0, int32(len(b.instances)))
+		gl.DrawArrays(gl.POINTS, 0, int32(b.count))
 	case g.pieces != nil:
-		for i := range b.instances {
+		for i := range b.count {
 			pointAtInstances(b.first + i)
-			q.drawPieces(g, &b.instances[i], from)
+			q.drawPieces(g, &q.sorted[b.first+i], from)
 		}
 	default:
-		for from, run := 0, max(1, backlogLimit/max(g.triangles, 1)); from < len(b.instances); from += run {
-			count := min(run, len(b.instances)-from)
+		for from, run := 0, max(1, backlogLimit/max(g.triangles, 1)); from < b.count; from += run {
+			count := min(run, b.count-from)
 			pointAtInstances(b.first + from)
 			q.count(g.triangles * count)
 			gl.DrawElementsInstanced(gl.TRIANGLES, int32(3*g.triangles), gl.UNSIGNED_INT, nil, int32(count))
