@@ -202,13 +202,6 @@ func (l *live) sample() (*world.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.session.busyFor > 0 {
-		// A game that never idles is short of time already, and has no new step to show at our rate.
-		const rest = 3 // times as long as the snoop took
-		if rested := time.Now().Add(time.Duration(rest * frame.Cost.Milliseconds * float64(time.Millisecond))); rested.After(l.due) {
-			l.due = rested
-		}
-	}
 	l.session.addSolver(frame, false)
 	if !l.options.Patient || frame.Consistency != world.Stopped {
 		if l.last != nil {
