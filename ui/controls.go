@@ -54,7 +54,13 @@ type controls struct {
 	speedSteps float64
 	moving     bool // a step of flight is on its way
 
+	steered          time.Time // when the user last moved the camera
 	hoverer, clicker app.Latest
+}
+
+func (p *picture) steer(camera viewport.Camera) {
+	p.steered = time.Now()
+	p.window.app.SetCamera(camera)
 }
 
 func (p *picture) pointer(at fyne.Position) pointer {
@@ -115,9 +121,9 @@ func (p *picture) Dragged(event *fyne.DragEvent) {
 			p.gesture.move(at)
 		}
 	case p.button == desktop.MouseButtonTertiary || at.shift || camera.Flat:
-		p.window.app.SetCamera(camera.Pan(dx*p.ratio, dy*p.ratio, at.view.Size))
+		p.steer(camera.Pan(dx*p.ratio, dy*p.ratio, at.view.Size))
 	default:
-		p.window.app.SetCamera(camera.Orbit(dx, dy, at.view.Size))
+		p.steer(camera.Orbit(dx, dy, at.view.Size))
 	}
 }
 
@@ -184,7 +190,7 @@ func (p *picture) Scrolled(event *fyne.ScrollEvent) {
 		p.window.app.Say("Flying speed: %.2gx", p.flySpeed())
 		return
 	}
-	p.window.app.SetCamera(at.view.Camera.Zoom(max(-5, min(notches, 5)), at.x, at.y, at.view.Size))
+	p.steer(at.view.Camera.Zoom(max(-5, min(notches, 5)), at.x, at.y, at.view.Size))
 	if event.Position != p.lastZoomAt {
 		p.lastZoomAt = event.Position
 		p.focusOn(p.pointer(event.Position))
@@ -231,7 +237,7 @@ func (p *picture) setFlying(flying bool) {
 
 func (p *picture) look(x, y float64) {
 	if last, view := p.lockedAt, p.window.app.View(); last.Known {
-		p.window.app.SetCamera(view.Camera.Look(x-last.Value[0], y-last.Value[1], view.Size))
+		p.steer(view.Camera.Look(x-last.Value[0], y-last.Value[1], view.Size))
 	}
 	p.lockedAt = world.Some([2]float64{x, y})
 }
@@ -280,6 +286,6 @@ func (p *picture) fly(since time.Time) {
 	if holdingCtrl() {
 		step /= 5
 	}
-	p.window.app.SetCamera(camera.Fly(direction[0]*step, direction[1]*step, direction[2]*step))
+	p.steer(camera.Fly(direction[0]*step, direction[1]*step, direction[2]*step))
 	time.AfterFunc(time.Second/90, func() { p.window.app.Post(func() { p.fly(now) }) })
 }

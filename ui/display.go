@@ -20,11 +20,18 @@ func checkDisplay() error {
 		return fmt.Errorf("%w; %s", err, withoutWindow)
 	}
 	var err error
-	quietly(func() { err = tryGLFW(func() error { glfw.DefaultWindowHints(); return nil }) })
+	quietly(func() { err = tryGLFW(func() error { hintFlatWindow(); return nil }) })
 	if err != nil {
 		return fmt.Errorf("the display can't be opened; check that DISPLAY names one that is running. %s", withoutWindow)
 	}
 	return nil
+}
+
+// hintFlatWindow spares Fyne's next window the buffers that it would clear for each repaint, and never use.
+func hintFlatWindow() {
+	glfw.DefaultWindowHints()
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
 }
 
 // quietly keeps a library from logging what is no use to the user.
@@ -79,7 +86,7 @@ func HiddenWindow() (render.Context, error) {
 	}
 	var hidden hiddenWindow
 	err := tryGLFW(func() (err error) {
-		defer glfw.DefaultWindowHints() // Fyne's next window would inherit ours
+		defer hintFlatWindow() // Fyne's next window would inherit ours
 		glfw.WindowHint(glfw.Visible, glfw.False)
 		glfw.WindowHint(glfw.ContextVersionMajor, 3)
 		glfw.WindowHint(glfw.ContextVersionMinor, 3)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -24,18 +25,7 @@ func init() {
 		}, command.Command{
 			Name: "file.attach", Title: "Attach to a game…", Menu: "File", Group: 10, Doc: "Reads a running game's physics from its memory. The game is never changed or stopped.",
 			Run: command.Do(w.start.showAttachDialog),
-		}, command.Command{
-			Name: "file.connect", Title: "Connect to a stream…", Menu: "File", Group: 10, Key: "Ctrl+K", Doc: "Receives every frame from a game that was built with the SDK.",
-			Params: []command.Param{{Name: "address", Doc: "HOST:PORT, or shm:NAME", Default: "127.0.0.1:7420"}},
-			Run: func(args command.Args) error {
-				address := strings.TrimSpace(args.Text(0))
-				if !strings.HasPrefix(address, "shm:") && !strings.HasPrefix(address, "tcp://") {
-					address = "tcp://" + address
-				}
-				w.app.Open(address)
-				return nil
-			},
-		}, command.Command{
+		}, w.connectCommand(), command.Command{
 			Name: "window.reset", Title: "Reset the layout", Menu: "View", Group: 60, Doc: "Gives the panels their first sizes again.",
 			Run: command.Do(func() {
 				layout, first := &w.app.Settings.Layout, app.DefaultLayout()
@@ -47,6 +37,36 @@ func init() {
 			Run: command.Do(func() { w.app.Post(w.quit) }),
 		})
 	})
+}
+
+// connectCommand offers the address that was last tried.
+func (w *window) connectCommand() command.Command {
+	isStream := func(name string) bool { return strings.HasPrefix(name, "shm:") || strings.HasPrefix(name, "tcp://") }
+	params := []command.Param{{Name: "address", Doc: "HOST:PORT, or shm:NAME", Default: "127.0.0.1:7420"}}
+	if last := slices.IndexFunc(w.app.Settings.Recent, isStream); last >= 0 {
+		params[0].Default = strings.TrimPrefix(w.app.Settings.Recent[last], "tcp://")
+	}
+	return command.Command{
+		Name: "file.connect", Title: "Connect to a stream…", Menu: "File", Group: 10, Key: "Ctrl+K", Params: params,
+		Doc: "Receives every frame from a game that was built with the SDK, at HOST:PORT or shm:NAME.",
+		Run: func(args command.Args) error {
+			address := strings.TrimSpace(args.Text(0))
+			if params[0].Default = address; !isStream(address) {
+				address = "tcp://" + address
+			}
+			w.app.Open(address)
+			return nil
+		},
+	}
+}
+
+func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
+	if len(files) == 0 {
+		return
+	}
+	if w.app.Open(filepath.FromSlash(files[0].Path())); len(files) > 1 {
+		w.app.Say("One source is open at a time, so this is the first of the %d files. Tools > Compare adds a second.", len(files))
+	}
 }
 
 func (w *window) folder() string {

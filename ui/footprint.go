@@ -5,29 +5,36 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 )
 
 const (
-	// gcPercent keeps the process near the size of its history, which has few pointers and so is quick to collect.
-	gcPercent = 10
-	// runtimeRoom is for what is not in the heap, such as stacks, and for a frame or two in a small one.
+	// garbageRoom holds two frames of a big world, or the collector would run several times for each.
+	garbageRoom = 40 << 20
+	// runtimeRoom is for what is not in the heap, such as stacks.
 	runtimeRoom = 16 << 20
-	leastLimit  = 128 << 20
 )
 
-// keepMemoryTight leaves the collector alone if the user has set it.
+// keepMemoryTight keeps the process near the size of its history. It leaves the collector alone if the user has set it.
 func keepMemoryTight() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(gcPercent)
-		followHeap(struct{}{})
+		followHeap(nil)
 	}
 }
 
 // followHeap moves a soft limit with the heap, after each collection. A big world's frames
 // leave large holes behind, which the runtime gives back promptly only under a limit.
-func followHeap(struct{}) {
+func followHeap(recent []int64) {
+	const remembered = 8
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(leastLimit, int64(live[0].Value.Uint64())*(100+gcPercent)/100+runtimeRoom))
-	runtime.AddCleanup(new(*byte), followHeap, struct{}{})
+	recent = append(recent[max(0, len(recent)+1-remembered):], int64(live[0].Value.Uint64()))
+	debug.SetMemoryLimit(memoryLimit(recent))
+	runtime.AddCleanup(new(*byte), followHeap, recent)
+}
+
+// memoryLimit takes the sizes of the live heap, oldest first. It holds still while
+// frames come and go, since memory that is given back is slow to take again.
+func memoryLimit(recent []int64) int64 {
+	return max(slices.Min(recent)+garbageRoom, recent[len(recent)-1]*11/10) + runtimeRoom
 }

@@ -8,16 +8,20 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
+	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/viewport/render"
 )
 
+// slowDraw is the time beyond which moving pictures are drafts.
+var slowDraw = 35 * time.Millisecond
+
 const (
-	// slowDraw is the time beyond which moving pictures are drafts.
-	slowDraw = 35 * time.Millisecond
 	// settleAfter is how long the picture must hold still to be drawn in full again.
 	settleAfter = 250 * time.Millisecond
+	// steeredFrame is how long drafts keep a big live world's frame while the user moves the camera.
+	steeredFrame = 200 * time.Millisecond
 )
 
 // picture is the 3D view. Its renderer draws on another thread into two images
@@ -27,6 +31,7 @@ type picture struct {
 	window *window
 	raster *canvas.Raster
 	controls
+	presenter
 
 	// renderer is made by the first drawing, off the main goroutine.
 	renderer func() (*render.Renderer, error)
@@ -38,9 +43,10 @@ type picture struct {
 	ratio        float64       // pixels to one of the toolkit's units
 	stale        bool          // the view has changed since the last drawing began
 	drawing      bool
-	unpainted    int // drawings that the window has not shown; it stops asking when it is hidden
-	drawn        int // all drawings so far
-	painted      int // those that the window has shown
+	closed       bool
+	drawn        int       // all drawings so far
+	framesDrawn  int       // those that were of another frame than the one before
+	frameDue     time.Time // while steering, when to ask for the next
 	waitUntil    time.Time
 	lastCost     time.Duration
 	lastDrawn    time.Time
@@ -71,7 +77,7 @@ func (p *picture) Resize(size fyne.Size) {
 func (p *picture) paint(width, height int) image.Image {
 	p.hookMouse()
 	p.painted += min(p.unpainted, 1)
-	p.ratio, p.unpainted = float64(width)/float64(max(p.Size().Width, 1)), 0
+	p.ratio, p.unpainted, p.textureDropped = float64(width)/float64(max(p.Size().Width, 1)), 0, false
 	p.window.app.SetPictureSize(image.Pt(width, height))
 	p.draw()
 	return p.shown
@@ -108,7 +114,7 @@ func (p *picture) draw() {
 	if p.window.app.Session() == nil {
 		p.last.Frame, p.stale = nil, false
 	}
-	if !p.stale || p.drawing || p.window.loop.stopped.Load() || p.unpainted > 1 || time.Now().Before(p.waitUntil) {
+	if !p.stale || p.drawing || p.closed || p.unpainted > 1 || time.Now().Before(p.waitUntil) {
 		return
 	}
 	view, into := p.view(), p.spare
@@ -119,9 +125,12 @@ func (p *picture) draw() {
 	view.Draft = p.fullCost > slowDraw && time.Since(p.lastDrawn) < settleAfter && (moved || p.last.Draft)
 	// The first drawing also compiles shaders, and one where little changed is reused.
 	telling := moved && !view.Draft && p.drawn > 0
+	if view.Frame != p.last.Frame {
+		p.framesDrawn, p.frameDue = p.framesDrawn+1, time.Now().Add(steeredFrame)
+	}
 	p.last = view
 	p.stale, p.drawing = false, true
-	p.window.app.FrameTaken()
+	p.askForFrame()
 	go func() {
 		renderer, err := p.renderer()
 		began := time.Now()
@@ -138,6 +147,18 @@ func (p *picture) draw() {
 	}()
 }
 
+// askForFrame keeps a big live world's frames coming. They take the processor from a slow
+// picture, so fewer are asked for while the user moves the camera and would feel it.
+func (p *picture) askForFrame() {
+	if now := time.Now(); !p.struggling() || now.After(p.frameDue) {
+		p.frameDue = now.Add(steeredFrame)
+		p.window.app.FrameTaken()
+	}
+}
+
+// struggling reports whether the user is moving the camera over a picture that is slow to draw.
+func (p *picture) struggling() bool { return p.last.Draft && time.Since(p.steered) < settleAfter }
+
 func (p *picture) show(drawn *image.RGBA, err error) {
 	p.drawing = false
 	if err != nil || p.failure != "" {
@@ -149,14 +170,16 @@ func (p *picture) show(drawn *image.RGBA, err error) {
 		return
 	}
 	p.shown, p.spare, p.lastDrawn = drawn, p.shown, time.Now()
-	p.unpainted++
 	p.drawn++
-	p.raster.Refresh()
-	p.window.timeline.Refresh() // the window is repainted anyway, so the playhead moves smoothly for free
-	if p.last.Draft {
+	draft := p.last.Draft
+	if draft {
 		p.settleLater()
 	}
-	p.draw()
+	if p.struggling() {
+		glfw.PollEvents() // the next drawing would wait for Fyne to, or start from where the mouse was a while ago
+	}
+	p.draw() // first, so that the renderer works while this one is presented
+	p.present(draft)
 }
 
 func (p *picture) settleLater() {
@@ -170,7 +193,12 @@ func (p *picture) settleLater() {
 	})
 }
 
+// close stops the renderer, which must be done while its context still exists.
 func (p *picture) close() {
+	if p.closed {
+		return
+	}
+	p.closed = true
 	p.letGo()
 	if p.ready != nil {
 		p.ready.Close()

@@ -3,6 +3,7 @@ package ui
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 	"runtime/pprof"
@@ -36,6 +37,10 @@ func TestMain(m *testing.M) {
 	case "probed":
 		setups = append(setups, func(w *window) {
 			confine(w)
+			countUploads(w.picture)
+			if os.Getenv(draftsVariable) != "" {
+				slowDraw = -1
+			}
 			go answerQuestions(w)
 		})
 	}
@@ -53,6 +58,18 @@ const (
 	confineVariable = "PHYSBED_TEST_WITHOUT"
 	reopenCommand   = "test.reopen"
 )
+
+// draftsVariable makes every moving picture a draft, however quick the machine is.
+const draftsVariable = "PHYSBED_TEST_DRAFTS"
+
+var uploads int
+
+func countUploads(p *picture) {
+	p.raster.Generator = func(width, height int) image.Image {
+		uploads++
+		return p.paint(width, height)
+	}
+}
 
 // confine keeps random input to the source that the test gave: the listed commands
 // reopen it instead, no other game is offered, and files go to the working folder.
@@ -93,6 +110,8 @@ type screen struct {
 	Position int
 	Playing  bool
 	Drawn    int     // pictures shown so far
+	Frames   int     // how many of them were of a new frame
+	Uploads  int     // how often Fyne has taken the picture
 	Drafts   bool    // whether moving pictures are drafts
 	HeapMB   float64 // in use after a collection, if it was asked for
 	// Settled says that the picture and the panels are up to date.
@@ -134,7 +153,7 @@ func (w *window) answer(q question) screen {
 	}
 	p := w.picture
 	s.Camera, s.Position, s.Playing, s.Drawn = w.app.Camera(), w.app.Position(), w.app.Playing(), p.painted
-	s.Drafts = p.fullCost > slowDraw
+	s.Frames, s.Uploads, s.Drafts = p.framesDrawn, uploads, p.fullCost > slowDraw
 	if q.Heap {
 		var stats runtime.MemStats
 		runtime.GC()

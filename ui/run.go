@@ -54,7 +54,7 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	}
 	defer context.AfterFunc(ctx, func() { loop.post(w.quit) })()
 	w.frame.ShowAndRun()
-	w.stopDrawing()
+	w.stop()
 	return state.Close()
 }
 

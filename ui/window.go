@@ -144,7 +144,7 @@ func (w *window) arrangeWorkspace(area box) {
 	box{area.x, area.bottom() - gripSize/2, area.w, gripSize}.place(w.grips[2])
 
 	area.takeLeft(within(layout.Outliner, 140, area.w*0.45)).place(w.outliner.root)
-	box{area.x - gripSize/2, area.y, gripSize, area.h}.place(w.grips[0])
+	box{area.x - gripSize/2 - 1, area.y, gripSize, area.h}.place(w.grips[0]) // its line must not lie over the picture
 	area.place(w.picture)
 	w.arrangeBanners(area)
 }
@@ -196,7 +196,10 @@ func (w *window) changed(change app.Change) {
 
 // panelInterval is longer while frames go by and the picture is struggling to keep up.
 func (w *window) panelInterval() time.Duration {
-	if w.app.Playing() && w.picture.last.Draft {
+	switch {
+	case w.app.Playing() && w.picture.struggling():
+		return 4 * panelInterval
+	case w.app.Playing() && w.picture.last.Draft:
 		return 2 * panelInterval
 	}
 	return panelInterval
@@ -247,26 +250,18 @@ func (w *window) retitle() {
 	}
 }
 
-func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
-	if len(files) > 0 {
-		w.app.Open(files[0].Path())
-	}
-}
-
 // atRest reports whether Fyne has nothing of its own to animate, such as a text box's cursor.
 func (w *window) atRest() bool { return !w.covered() && w.frame.Canvas().Focused() == nil }
 
 // quit ends Fyne's loop with the window still open: Fyne 2.7 panics on a mouse event for one
 // that it has begun to close. The loop may take one more turn, so the App is closed only after it.
 func (w *window) quit() {
-	w.stopDrawing()
+	w.stop()
 	fyne.CurrentApp().Driver().Quit()
 }
 
-// stopDrawing stops the renderer while its context still exists.
-func (w *window) stopDrawing() {
-	if !w.loop.stopped.Load() {
-		w.loop.stop()
-		w.picture.close()
-	}
+// stop ends all that would use the toolkit. It may be called twice.
+func (w *window) stop() {
+	w.loop.stop()
+	w.picture.close()
 }

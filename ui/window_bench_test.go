@@ -6,9 +6,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -56,56 +58,115 @@ func (d *driver) cpuTime() (total time.Duration) {
 	return total
 }
 
-// frameInterval is the mean time between pictures that reach the screen.
-func (d *driver) frameInterval(over time.Duration) float64 {
-	before, began := d.ask(question{Brief: true}).Drawn, time.Now()
-	time.Sleep(over)
-	return milliseconds(time.Since(began)) / float64(max(d.ask(question{Brief: true}).Drawn-before, 1))
+// pace is the mean time between pictures that reach the screen, and between those of a new frame.
+type pace struct{ picture, frame float64 }
+
+func (d *driver) paceDuring(work func()) pace {
+	before, began := d.ask(question{Brief: true}), time.Now()
+	work()
+	after, took := d.ask(question{Brief: true}), milliseconds(time.Since(began))
+	return pace{took / float64(max(after.Drawn-before.Drawn, 1)), took / float64(max(after.Frames-before.Frames, 1))}
 }
 
-func BenchmarkRowWindow(b *testing.B) {
-	game := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", "10000")
-	name := fmt.Sprint("pid:", game.Pid())
-	d := startWindow(b, name)
-	d.call("select.body", "5000")
-	d.until("the window to warm up", func(s screen) bool { return s.Drawn > 20 })
-	ours := d.frameInterval(5 * time.Second)
-	time.Sleep(35 * time.Second) // until the history is full
-	peak, libraries, s := d.memoryMB("VmHWM"), d.memoryMB("RssFile"), d.look()
-	d.quit()
+// sway is how far the mouse has moved from where it was pressed, in pixels, after so long.
+func sway(after time.Duration) float64 { return 125 * math.Abs(1-math.Mod(after.Seconds()+1, 2)) }
 
-	// The renderer alone draws frames that were read beforehand, as the window drew them, while the game goes on.
-	live, err := source.Open(b.Context(), name, source.Options{})
-	d.must(err)
-	defer live.Close()
+// orbit drags in the picture to and fro, moving the mouse 125 times a second, as a plain mouse does.
+func (d *driver) orbit(long time.Duration) pace {
+	const x, y, tick = 500, 300, time.Second / 125
+	d.do("mousemove", x-10, y, "mousedown", 1, "mousemove", x, y, "sleep", 0.1)
+	defer d.do("mousemove", x-10, y, "mouseup", 1)
+	var moves []any
+	for at := tick; at < long; at += tick {
+		moves = append(moves, "sleep", tick.Seconds(), "mousemove", x+int(math.Round(sway(at))), y)
+	}
+	return d.paceDuring(func() { d.do(moves...) })
+}
+
+// snoopCrowd opens the window on the example game with 10,000 bodies, and selects one.
+func snoopCrowd(b *testing.B) (d *driver, name string) {
+	game := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", "10000")
+	name = fmt.Sprint("pid:", game.Pid())
+	d = startWindow(b, name)
+	d.call("select.body", "5000")
+	d.wait("the window to warm up", question{Brief: true}, func(s screen) bool { return s.Drawn > 20 })
+	return d, name
+}
+
+// loneRenderer draws what a window did, with no window.
+type loneRenderer struct {
+	*render.Renderer
+	live    world.Source
+	picture *image.RGBA
+}
+
+// orbit draws frames that it reads beforehand, changing them as often as the window did, and returns the mean time.
+func (r *loneRenderer) orbit(d *driver, s screen, window pace, long time.Duration) float64 {
 	var frames []*world.Frame
-	d.must(source.Each(b.Context(), live, source.Span{To: world.Some(4)}, func(_ int, frame *world.Frame) error {
+	d.must(source.Each(d.t.Context(), r.live, source.Span{To: world.Some(2)}, func(_ int, frame *world.Frame) error {
 		frames = append(frames, frame)
 		return nil
 	}))
-	renderer, err := render.New(nil)
-	d.must(err)
-	defer renderer.Close()
 	view := viewport.NewView(frames[0], image.Pt(int(s.Picture[2]), int(s.Picture[3])))
-	view.Camera, view.Selection, view.Draft = s.Camera, []world.Ref{world.BodyRef(5000)}, s.Drafts
-	var picture *image.RGBA
-	draw := func(over time.Duration) float64 {
-		began, count := time.Now(), 0
-		for ; time.Since(began) < over; count++ {
-			view.Frame = frames[count%len(frames)]
-			picture, err = renderer.Draw(view, picture)
-			d.must(err)
-		}
-		return milliseconds(time.Since(began)) / float64(count)
+	view.Selection, view.Draft = []world.Ref{world.BodyRef(5000)}, s.Drafts
+	draw := func(count int, after time.Duration) {
+		view.Frame = frames[int(float64(count)*window.picture/window.frame)%len(frames)]
+		view.Camera = s.Camera.Orbit(sway(after), 0, view.Size)
+		var err error
+		r.picture, err = r.Draw(view, r.picture)
+		d.must(err)
 	}
-	draw(time.Second)
-	baseline := draw(3 * time.Second)
+	draw(0, time.Second) // which may compile shaders
+	runtime.GC()
+	began, count := time.Now(), 0
+	for ; time.Since(began) < long; count++ {
+		draw(count, time.Since(began))
+	}
+	return milliseconds(time.Since(began)) / float64(count)
+}
+
+// BenchmarkRowWindow takes turns between the window and the renderer alone. The game runs throughout.
+func BenchmarkRowWindow(b *testing.B) {
+	d, name := snoopCrowd(b)
+	var alone loneRenderer
+	var err error
+	alone.live, err = source.Open(b.Context(), name, source.Options{})
+	d.must(err)
+	defer alone.live.Close()
+	alone.Renderer, err = render.New(nil)
+	d.must(err)
+	defer alone.Close()
+
+	const turns, turn = 3, 2 * time.Second
+	var ours, baseline, steered, still float64
+	for range turns {
+		still += d.paceDuring(func() { time.Sleep(turn / 2) }).frame / turns
+		window, s := d.orbit(turn), d.look()
+		ours, steered = ours+window.picture/turns, steered+window.frame/turns
+		func() {
+			d.must(d.process.Process.Signal(syscall.SIGSTOP))
+			defer func() { d.must(d.process.Process.Signal(syscall.SIGCONT)) }()
+			baseline += alone.orbit(d, s, window, turn) / turns
+		}()
+		d.wait("the window to go on", question{Brief: true}, func(now screen) bool { return now.Drawn > s.Drawn+5 })
+	}
 	b.Run("window", func(b *testing.B) {
 		b.ReportMetric(ours, "ours-ms")
 		b.ReportMetric(baseline, "baseline-ms")
 	})
-	report(b, "info/window-memory-10000", peak, "ours-MB")
-	report(b, "info/window-memory-10000/of-which-code", libraries, "ours-MB")
+	report(b, "info/window-new-frame/camera-moving", steered, "ours-ms")
+	report(b, "info/window-new-frame/camera-still", still, "ours-ms")
+}
+
+func BenchmarkRowWindowMemory(b *testing.B) {
+	d, _ := snoopCrowd(b)
+	d.orbit(5 * time.Second)
+	time.Sleep(30 * time.Second) // until the history is full
+	d.key("space")
+	d.screenshot() // of a picture in full quality
+	report(b, "info/window-memory-10000", d.memoryMB("VmHWM"), "ours-MB")
+	report(b, "info/window-memory-10000/of-which-code", d.memoryMB("RssFile"), "ours-MB")
+	report(b, "info/window-memory-10000/of-which-heap", d.ask(question{Heap: true}).HeapMB, "ours-MB")
 }
 
 func BenchmarkRowWindowStartAndIdle(b *testing.B) {

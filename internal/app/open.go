@@ -47,6 +47,9 @@ func (a *App) load(name string, use func(*Session)) {
 	a.cancelOpening()
 	ctx, cancel := context.WithCancel(a.ctx)
 	task := &Task{Title: "Opening " + filepath.Base(name), app: a, Cancel: a.cancelOpening}
+	if a.failure != nil && a.notice.Text == a.failure.Error() {
+		a.Dismiss()
+	}
 	a.opening, a.failure = &opening{task, cancel}, nil
 	a.tasks = append(a.tasks, task)
 	a.Changed(StatusChanged)

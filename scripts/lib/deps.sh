@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(
   g++ libc6-dev pkg-config
-  libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+  libgl-dev libx11-dev libxext-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
   libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri
   libbullet-dev
 )
