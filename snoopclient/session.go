@@ -102,7 +102,6 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	if err != nil {
 		return nil, err
 	}
-	s.snapshot.SpareCore = spareCore(consistency, state)
 	frame, err := s.decode()
 	if err != nil {
 		return nil, err
@@ -117,11 +116,13 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	return frame, nil
 }
 
-// spareCore reports whether decoding on two cores leaves the game those that it needs.
-func spareCore(consistency world.Consistency, state stateOf) bool {
+// begin makes a burst. It and its decoding get two cores if that leaves the game those that it needs.
+func (s *session) begin(game memory.State) error {
 	const plenty = 4
+	_, live := s.snapshot.Reader().(*memory.Process)
 	cores := runtime.GOMAXPROCS(0)
-	return cores >= plenty || cores > 1 && (consistency == world.Stopped || state() != memory.Running)
+	s.snapshot.SpareCore = live && (cores >= plenty || cores > 1 && game != memory.Running)
+	return s.snapshot.Begin()
 }
 
 // burst copies the world, and says when the copy began. Nothing tells when an
@@ -142,7 +143,7 @@ func (s *session) burst(state stateOf, patience time.Duration) (world.Consistenc
 			s.busyFor = 30
 		}
 		began := time.Now()
-		err := s.snapshot.Begin()
+		err := s.begin(before)
 		switch after := state(); {
 		case after == memory.Ended:
 			return "", began, memory.ErrGone

@@ -51,7 +51,7 @@ func (s *session) burstBetweenSteps(state stateOf, patience time.Duration) (worl
 		}
 		steps.burst = steps.root.Now()
 		began := time.Now()
-		err := s.snapshot.Begin()
+		err := s.begin(before)
 		switch after := state(); {
 		case after == memory.Ended:
 			return "", began, memory.ErrGone

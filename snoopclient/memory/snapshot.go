@@ -27,6 +27,7 @@ type Snapshot struct {
 	// Budget bounds the bytes read for one frame. Reads beyond it fail.
 	Budget int
 	// SpareCore says that a second core is free, so that using it slows no game.
+	// The reader must then allow two reads at once.
 	SpareCore bool
 
 	from       Reader
@@ -70,7 +71,11 @@ func (s *Snapshot) Begin() error {
 	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed.Bytes(s.kept.size)), s.scratch)
 	clear(s.pages)
 	s.cost, s.err = Cost{}, nil
-	s.read(s.batch)
+	if s.twoCores() {
+		s.read(inHalves{s.from, s.kept.size + s.lent.size}, s.batch)
+	} else {
+		s.read(s.from, s.batch)
+	}
 	whole := s.kept.accept(s.batch)
 	whole = s.lent.accept(s.batch[len(s.kept.blocks):]) && whole
 	s.age++
@@ -78,13 +83,13 @@ func (s *Snapshot) Begin() error {
 	return s.err
 }
 
-func (s *Snapshot) read(ranges []Range) {
+func (s *Snapshot) read(from Reader, ranges []Range) {
 	if len(ranges) == 0 {
 		return
 	}
 	s.cost.Reads++
 	if s.err == nil {
-		s.err = s.from.Read(ranges)
+		s.err = from.Read(ranges)
 	}
 	for i := range ranges {
 		if s.err != nil {
@@ -159,7 +164,7 @@ func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
 		return nil
 	}
 	ranges := []Range{{address, make([]byte, length)}}
-	s.read(ranges)
+	s.read(s.from, ranges)
 	s.cost.Bytes += max(0, length-len(ranges[0].Data)-readAhead) // so the budget bounds failures too
 	return ranges[0].Data
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -26,6 +27,7 @@ func TestASnapshotGivesThisFramesBytesOrNone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		image := islands()
 		snapshot := NewSnapshot(image)
+		snapshot.SpareCore = rapid.Bool().Draw(t, "a spare core")
 		var kept, keptWant [][]byte
 		for frame := range 3 {
 			if err := snapshot.Begin(); err != nil {
@@ -96,5 +98,43 @@ func TestAbsurdRangesAreRefused(t *testing.T) {
 	}
 	if cost := snapshot.Cost(); cost.Bytes > 1<<20 {
 		t.Errorf("refusing cost %d bytes", cost.Bytes)
+	}
+}
+
+func TestReadingInHalvesIsLikeReadingWhole(t *testing.T) {
+	image := islands()
+	rapid.Check(t, func(t *rapid.T) {
+		var want, got []Range
+		size := 0
+		for range rapid.IntRange(1, 4).Draw(t, "ranges") {
+			address, length := rapid.Uint64Range(0xf000, 0x41000).Draw(t, "address"), rapid.IntRange(1, 30000).Draw(t, "size")
+			want, got, size = append(want, Range{address, make([]byte, length)}), append(got, Range{address, make([]byte, length)}), size+length
+		}
+		if err := errors.Join(image.Read(want), inHalves{image, size}.Read(got)); err != nil {
+			t.Fatal(err)
+		}
+		for i := range want {
+			if got[i].Address != want[i].Address || !bytes.Equal(got[i].Data, want[i].Data) {
+				t.Fatalf("range %d has %d bytes at %#x, want %d at %#x", i, len(got[i].Data), got[i].Address, len(want[i].Data), want[i].Address)
+			}
+		}
+	})
+}
+
+func TestASideThatNeedsMoreThanTheBurstRunsAgainAndIsPlannedFor(t *testing.T) {
+	snapshot := NewSnapshot(islands())
+	snapshot.SpareCore = true
+	snapshot.Keep(0x10000, 0x10000)
+	snapshot.Borrow(0x21000, 0x10000)
+	for _, wantRuns := range []int{2, 1} {
+		if err := snapshot.Begin(); err != nil {
+			t.Fatal(err)
+		}
+		var got []byte
+		runs := 0
+		snapshot.Beside(func() { snapshot.Keep(0x10000, 8) }, func(from *Snapshot) { got, runs = from.Borrow(0x3f000, 1), runs+1 })
+		if runs != wantRuns || !bytes.Equal(got, []byte{byteAt(0x3f000, 0)}) {
+			t.Errorf("the side ran %d times and read %v, want %d times", runs, got, wantRuns)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
@@ -106,6 +107,11 @@ func (r *reader) define(from *memory.Snapshot, tracked *engine.Tracked[bodyState
 	state := &tracked.State
 	*state = bodyState{def: def}
 	def.Shapes, state.problem = r.readFixtures(from, body, state)
+	// Box2D copies a shape for each fixture, but bodies that are made in turn are often alike.
+	if reflect.DeepEqual(def.Shapes, r.lastShapes) {
+		def.Shapes = r.lastShapes
+	}
+	r.lastShapes = def.Shapes
 	state.shapes, state.digest = len(def.Shapes), r.digestOf(from, raw.Data, len(def.Shapes))
 	kind := "body"
 	if len(def.Shapes) == 1 {

@@ -22,6 +22,7 @@ type reader struct {
 	walker     walker
 	worldBytes []byte // scratch
 	polygons   map[polygon]*world.Mesh
+	lastShapes []world.Shape
 	settings   *world.Settings
 	notes      engine.Notes
 

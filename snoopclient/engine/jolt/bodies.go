@@ -122,12 +122,8 @@ func (r *reader) define(tracked *engine.Tracked[bodyState], body, motion engine.
 	state, label, flags := &tracked.State, r.bodies.Label(tracked.Address), body.Data[r.at.body.flags]
 	def := &world.BodyDef{
 		Asset: label.Asset, Owner: label.Owner, Motion: motions[min(max(body.Int("mMotionType"), 0), len(motions)-1)],
-		Disabled: flags&inBroadPhaseFlag == 0, CenterOfMass: world.Some(state.shape.center), Shapes: r.shapes.copyOf(state.shape),
-	}
-	for i := range def.Shapes {
-		shape := &def.Shapes[i]
-		shape.Position, shape.Sensor = shape.Position.Add(state.shape.center), flags&sensorFlag != 0
-		shape.Layer, shape.Friction, shape.Restitution = world.Some(body.Int("mObjectLayer")), body.OptReal("mFriction"), body.OptReal("mRestitution")
+		Disabled: flags&inBroadPhaseFlag == 0, CenterOfMass: world.Some(state.shape.center),
+		Shapes: r.shapes.dress(state.shape, surface{flags&sensorFlag != 0, body.Int("mObjectLayer"), body.OptReal("mFriction"), body.OptReal("mRestitution")}),
 	}
 	if len(def.Shapes) == 1 {
 		def.Name = def.Shapes[0].Type.String()

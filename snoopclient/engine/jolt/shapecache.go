@@ -20,6 +20,9 @@ type flatShape struct {
 	children []*flatShape
 	checked  uint64 // the frame in which it was last found unchanged
 	err      error
+
+	dressed   []world.Shape
+	dressedIn surface
 }
 
 // shapeCache shares shapes between bodies and frames until their bytes change.
@@ -86,12 +89,27 @@ func (c *shapeCache) spend(shapes int) bool {
 	return c.shapeBudget >= 0
 }
 
-// copyOf gives a body shapes of its own, or nil, which is unknown.
-func (c *shapeCache) copyOf(shape *flatShape) []world.Shape {
-	if shape.err != nil || !c.spend(len(shape.shapes)) {
+// surface is what a body adds to its shapes.
+type surface struct {
+	sensor                bool
+	layer                 int
+	friction, restitution world.Opt[float64]
+}
+
+// dress gives a body its shapes, which it shares with the last body that was like it, or nil, which is unknown.
+func (c *shapeCache) dress(flat *flatShape, s surface) []world.Shape {
+	if flat.err != nil || !c.spend(len(flat.shapes)) {
 		return nil
 	}
-	return append([]world.Shape{}, shape.shapes...)
+	if flat.dressed == nil || flat.dressedIn != s {
+		flat.dressed, flat.dressedIn = append([]world.Shape{}, flat.shapes...), s
+		for i := range flat.dressed {
+			shape := &flat.dressed[i]
+			shape.Position, shape.Sensor = shape.Position.Add(flat.center), s.sensor
+			shape.Layer, shape.Friction, shape.Restitution = world.Some(s.layer), s.friction, s.restitution
+		}
+	}
+	return flat.dressed
 }
 
 // finish forgets the shapes that no body used, and adds the others' raw fields to owned.
