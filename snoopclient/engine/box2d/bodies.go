@@ -18,6 +18,7 @@ import (
 type bodyState struct {
 	def      *world.BodyDef
 	digest   uint64 // of all that def was made from, but for chains' vertices
+	moves    bool   // spares fetching def
 	shapes   int
 	position int // in this frame's bodies
 	chains   *engine.Watch
@@ -49,10 +50,10 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 			continue
 		}
 		r.members = digest.Mix(r.members, address^uint64(tracked.ID)<<40)
-		state, raw, flags := &tracked.State, prop.Object{Type: at.Type, Address: address, Data: data}, data[at.flags]
+		state, flags := &tracked.State, data[at.flags]
 		if state.def == nil || state.problem != nil || newGravity || r.digestOf(from, data, state.shapes) != state.digest ||
 			state.chains != nil && state.chains.Changed(from) {
-			r.define(from, tracked, raw, gravity)
+			r.define(from, tracked, prop.Object{Type: at.Type, Address: address, Data: data}, gravity)
 		}
 		if state.problem != nil && errors.Is(state.problem, errDestroyed) {
 			return engine.ErrWorldGone
@@ -62,23 +63,26 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 		state.position = len(frame.Bodies)
 		frame.Bodies = frame.Bodies[:state.position+1]
 		body := &frame.Bodies[state.position]
-		body.ID, body.BodyDef, body.Raw = tracked.ID, state.def, raw
-		body.Position, body.Rotation = vecAt(data, at.position), aboutZ(single.Real(data, at.sine), single.Real(data, at.cosine))
-		body.LinearVelocity, body.AngularVelocity[2] = vecAt(data, at.velocity), single.Real(data, at.spin)
-		body.Asleep = flags&awakeFlag == 0 && state.def.Motion != world.Static
+		// Field by field: copying a struct that was just built makes the processor wait.
+		body.ID, body.BodyDef, body.Raw.Type, body.Raw.Address, body.Raw.Data = tracked.ID, state.def, at.Type, address, data
+		body.Position[0], body.Position[1] = single.Real(data, at.position), single.Real(data, at.position+4)
+		body.Rotation.V[2], body.Rotation.W = halfAngle(single.Real(data, at.sine), single.Real(data, at.cosine))
+		body.LinearVelocity[0], body.LinearVelocity[1] = single.Real(data, at.velocity), single.Real(data, at.velocity+4)
+		body.AngularVelocity[2] = single.Real(data, at.spin)
+		body.Asleep = flags&awakeFlag == 0 && state.moves
 	}
 	frame.Owned = r.gatherOwned(frame)
 	return nil
 }
 
-// aboutZ halves an angle without finding it, by whichever identity is the more exact.
-func aboutZ(sine, cosine float64) world.Quat {
-	z, w := sine, 1+cosine
+// halfAngle gives the sine and cosine of half an angle without finding it, by whichever identity is the more exact.
+func halfAngle(sine, cosine float64) (z, w float64) {
+	z, w = sine, 1+cosine
 	if cosine < 0 {
 		z, w = 1-cosine, sine
 	}
 	scale := 1 / math.Sqrt(z*z+w*w)
-	return world.QuatOf(0, 0, z*scale, w*scale)
+	return z * scale, w * scale
 }
 
 func (r *reader) gatherOwned(frame *world.Frame) []prop.Object {
@@ -105,7 +109,7 @@ func (r *reader) define(from *memory.Snapshot, tracked *engine.Tracked[bodyState
 		def.Gravity = world.Some(gravity.Mul(scale))
 	}
 	state := &tracked.State
-	*state = bodyState{def: def}
+	*state = bodyState{def: def, moves: def.Motion != world.Static}
 	def.Shapes, state.problem = r.readFixtures(from, body, state)
 	// Box2D copies a shape for each fixture, but bodies that are made in turn are often alike.
 	if reflect.DeepEqual(def.Shapes, r.lastShapes) {

@@ -25,11 +25,13 @@ func flatAt(data []byte, at int) flat {
 
 // contactReader shares nothing with the reading of bodies, so it can run beside it.
 type contactReader struct {
+	_      touching.Apart
 	at     *offsets
 	first  uint64
 	walker walker
 	list   touching.List
 	notes  engine.Notes
+	_      touching.Apart
 }
 
 // side is one body of a contact. A run of contacts often shares it, such as the ground.

@@ -80,7 +80,8 @@ func jointDef(joint engine.Object) *world.JointDef {
 	}
 	if joint.Has("m_localAnchorA") {
 		// The joint's angle is zero when B is turned from A by the reference angle.
-		reference := aboutZ(math.Sincos(-joint.Real("m_referenceAngle")))
+		z, w := halfAngle(math.Sincos(-joint.Real("m_referenceAngle")))
+		reference := world.QuatOf(0, 0, z, w)
 		def.FrameA = world.Some(world.Pose{Position: vec(joint.Member("m_localAnchorA")), Rotation: turn})
 		def.FrameB = world.Some(world.Pose{Position: vec(joint.Member("m_localAnchorB")), Rotation: reference.Mul(turn)})
 	}

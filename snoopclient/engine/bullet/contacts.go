@@ -12,12 +12,14 @@ const mostPairs = 16 * world.MaxBodies
 
 // contactReader reads manifolds and pairs. It shares nothing with the reading of bodies, so it can run beside it.
 type contactReader struct {
+	_                      touching.Apart
 	at                     *offsets
 	manifoldList, pairList uint64 // the addresses of two arrays, or zero where unknown
 
 	manifolds, pairs       touching.List
 	hasManifolds, hasPairs bool
 	notes                  engine.Notes
+	_                      touching.Apart
 }
 
 // borrowList returns the items of the btAlignedObjectArray at an address.

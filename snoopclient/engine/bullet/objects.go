@@ -115,7 +115,10 @@ func (r *reader) readObjects(w engine.Object) {
 			continue // the list was changing as it was read
 		}
 		members = digest.Mix(members, address^proxyAddress<<16^uint64(object.ID)<<40)
-		r.frame.Owned = append(r.frame.Owned, prop.Object{Type: at.proxy.Type, Address: proxyAddress, Data: proxy})
+		// Field by field: copying a struct that was just built makes the processor wait.
+		r.frame.Owned = append(r.frame.Owned, prop.Object{})
+		owned := &r.frame.Owned[len(r.frame.Owned)-1]
+		owned.Type, owned.Address, owned.Data = at.proxy.Type, proxyAddress, proxy
 		if kind.soft {
 			object.State.index = -1
 			r.softs = append(r.softs, softBody{object, prop.Object{Type: kind.Type, Address: address, Data: data}})
@@ -142,7 +145,7 @@ func (r *reader) readBody(object *trackedBody, kind *objectKind, data, proxy []b
 	body := &r.frame.Bodies[state.index]
 	body.ID = object.ID
 	at.readPose(&body.Pose, data)
-	body.Raw = prop.Object{Type: kind.Type, Address: object.Address, Data: data}
+	body.Raw.Type, body.Raw.Address, body.Raw.Data = kind.Type, object.Address, data
 	body.EngineBounds.Known = true
 	at.real.ReadVec3(&body.EngineBounds.Value.Min, proxy, at.proxy.low)
 	at.real.ReadVec3(&body.EngineBounds.Value.Max, proxy, at.proxy.high)

@@ -15,6 +15,7 @@ import (
 type bodyState struct {
 	def           *world.BodyDef
 	shape         *flatShape
+	moves         bool   // spares fetching def
 	position      int32  // in this frame's bodies
 	digest        uint64 // of all that def was made from, but for the shape
 	group         collisionGroup
@@ -59,37 +60,42 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 			continue
 		}
 		id := uint32(engine.Int32(data, at.id))
-		tracked, raw := r.bodies.See(address, uint64(id)), prop.Object{Type: at.Type, Address: address, Data: data}
+		tracked := r.bodies.See(address, uint64(id))
 		switch {
 		case tracked == nil:
 		case data[at.bodyType] != 0:
-			r.readCloth(from, frame, tracked, raw)
+			r.readCloth(from, frame, tracked, prop.Object{Type: at.Type, Address: address, Data: data})
 		default:
 			if data[at.flags]&sensorFlag == 0 {
 				r.slots[i], r.members = slot{id, tracked.ID}, digest.Mix(digest.Mix(r.members, uint64(id)), uint64(tracked.ID))
 			}
-			r.readBody(from, frame, tracked, raw, gravity, newGravity)
+			r.readBody(from, frame, tracked, data, &gravity, newGravity)
 		}
 	}
 	r.regroup = r.regroup || len(r.grouped) != wereGrouped
 }
 
-func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], raw prop.Object, gravity world.Vec3, newGravity bool) {
-	at, state, data := &r.at.body, &tracked.State, raw.Data
-	motion := prop.Object{Address: engine.Pointer(data, at.motion)}
-	if motion.Address != 0 {
-		motion.Data = from.Keep(motion.Address, r.at.motion.Size)
-	}
+// readBody sets objects field by field: copying a struct that was just built makes the processor wait.
+func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], data []byte, gravity *world.Vec3, newGravity bool) {
+	at, state := &r.at.body, &tracked.State
 	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
-	if motion.Data != nil {
-		defining = r.at.motion.defining.Add(digest.Mix(defining, 1), motion.Data)
-		motion.Type = r.at.motion.Type
-		frame.Owned = append(frame.Owned, motion)
+	motion := &r.noMotion
+	if address := engine.Pointer(data, at.motion); address != 0 {
+		if data := from.Keep(address, r.at.motion.Size); data != nil {
+			defining = r.at.motion.defining.Add(digest.Mix(defining, 1), data)
+			frame.Owned = append(frame.Owned, prop.Object{})
+			motion = &frame.Owned[len(frame.Owned)-1]
+			motion.Type, motion.Address, motion.Data = r.at.motion.Type, address, data
+		}
 	}
+	position := len(frame.Bodies)
+	frame.Bodies = frame.Bodies[:position+1]
+	body := &frame.Bodies[position]
+	body.Raw.Type, body.Raw.Address, body.Raw.Data = at.Type, tracked.Address, data
 	shape := r.shapes.get(from, engine.Pointer(data, at.shape), state.shape, 0)
 	if shape != state.shape || defining != state.digest || newGravity {
 		*state = bodyState{shape: shape, digest: defining}
-		r.define(tracked, r.at.View(raw, nil), r.at.View(motion, nil), gravity)
+		r.define(tracked, r.at.View(body.Raw, nil), r.at.View(*motion, nil), *gravity)
 	}
 	if shape.err != nil {
 		r.notes.Add("%s lacks a shape: %v", state.def.Name, shape.err)
@@ -97,21 +103,18 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	if state.group.filter != 0 {
 		r.grouped = append(r.grouped, tracked)
 	}
-	state.position = int32(len(frame.Bodies))
-	frame.Bodies = frame.Bodies[:state.position+1]
-	body := &frame.Bodies[state.position]
-	body.ID, body.BodyDef, body.Raw = tracked.ID, state.def, raw
+	state.position, body.ID, body.BodyDef = int32(position), tracked.ID, state.def
 	// Jolt keeps the centre of mass, and works out the origin when it is asked.
 	at.precision.ReadVec3(&body.Position, data, at.position)
 	single.ReadVec3(&body.Rotation.V, data, at.rotation)
 	body.Rotation.W = single.Real(data, at.rotation+12)
-	if shape.center != (world.Vec3{}) {
+	if center := &shape.center; center[0] != 0 || center[1] != 0 || center[2] != 0 {
 		body.Position = body.Position.Sub(body.Rotation.Rotate(shape.center))
 	}
 	body.EngineBounds.Known = true
 	single.ReadVec3(&body.EngineBounds.Value.Min, data, at.min)
 	single.ReadVec3(&body.EngineBounds.Value.Max, data, at.max)
-	if m := &r.at.motion; motion.Data != nil && state.def.Motion != world.Static {
+	if m := &r.at.motion; motion.Data != nil && state.moves {
 		single.ReadVec3(&body.LinearVelocity, motion.Data, m.velocity)
 		single.ReadVec3(&body.AngularVelocity, motion.Data, m.spin)
 		body.Asleep = engine.Int32(motion.Data, m.activeIndex) == invalidIndex
@@ -134,7 +137,7 @@ func (r *reader) define(tracked *engine.Tracked[bodyState], body, motion engine.
 	if motion.Captured() {
 		r.defineMotion(def, motion, gravity)
 	}
-	state.def, state.group = def, groupOf(body.Member("mCollisionGroup"))
+	state.def, state.moves, state.group = def, def.Motion != world.Static, groupOf(body.Member("mCollisionGroup"))
 	r.regroup = r.regroup || state.group.filter != 0
 }
 

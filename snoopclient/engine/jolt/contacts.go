@@ -16,11 +16,13 @@ import (
 // contactReader reads the hash map in which Jolt keeps the last step's manifolds. It has none
 // between sleeping bodies. It shares nothing with the reading of bodies, so it can run beside it.
 type contactReader struct {
+	_              touching.Apart
 	at             *offsets
 	bodies         []byte // pointers, by slot
 	store, buckets []byte
 	marks          []uint64
 	list           touching.List
+	_              touching.Apart
 }
 
 // locate finds this frame's map, and reports whether it can be read.

@@ -28,7 +28,8 @@ type reader struct {
 
 	grouped    []*engine.Tracked[bodyState] // this frame's bodies that have a group filter
 	regroup    bool
-	ownFilter  bool // one of those filters is the game's own code
+	ownFilter  bool        // one of those filters is the game's own code
+	noMotion   prop.Object // always empty
 	speedLimit world.Opt[float64]
 }
 

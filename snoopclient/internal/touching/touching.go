@@ -10,6 +10,9 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
+// Apart keeps what two cores write off one cache line, which they would otherwise pass back and forth.
+type Apart [128]byte
+
 // List is an engine's list of couples of bodies. It seldom changes order, so the
 // ids that each place had in the last frame save nearly every look-up.
 type List struct {
