@@ -263,13 +263,10 @@ func FuzzJoltMemory(f *testing.F)  { fuzzOther(f, "jolt") }
 
 func BenchmarkRowOtherEngines(b *testing.B) {
 	for _, name := range []string{"box2d", "jolt"} {
-		b.Run("snoop-"+name, func(b *testing.B) {
-			c := &crowd{t: b, game: testkit.Start(b, otherGame(b, name), "10000")}
-			c.game.Line()
-			c.session, c.process = sessionOf(b, c.game.Pid())
-			testkit.Eventually(b, "the game to wait", func() bool { return c.process.State() == memory.Waiting })
-			times := alternate(9, 10, func() { c.snoop() }, c.rawRead())
-			report(b, times[0], times[1], "ms")
-		})
+		c := &crowd{t: b, game: testkit.Start(b, otherGame(b, name), "10000")}
+		c.game.Line()
+		c.session, c.process = sessionOf(b, c.game.Pid())
+		testkit.Eventually(b, "the game to wait", func() bool { return c.process.State() == memory.Waiting })
+		c.againstRawRead(b, "snoop-"+name)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/physbed/physbed/internal/roomy"
 	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/snoopclient/internal/enginetest"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -99,11 +100,23 @@ func TestASnoopAllocatesNothingForEachBody(t *testing.T) {
 	}
 }
 
+// againstRawRead reports a snoop as the commands run it, and on one core. It returns the first of those times.
+func (c *crowd) againstRawRead(b *testing.B, row string) float64 {
+	roomy.Heap()
+	times := alternate(21, 16, func() { c.snoop() }, c.rawRead())
+	b.Run(row, func(b *testing.B) { report(b, times[0], times[1], "ms") })
+	b.Run("info/"+row+"-on-one-core", func(b *testing.B) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		times := alternate(7, 16, func() { c.snoop() }, c.rawRead())
+		report(b, times[0], times[1], "ms")
+	})
+	return times[0]
+}
+
 func BenchmarkRowSnoop(b *testing.B) {
 	c := startCrowd(b, 10_000)
-	times := alternate(21, 8, func() { c.snoop() }, c.rawRead())
-	b.Run("snoop-floor", func(b *testing.B) { report(b, times[0], times[1], "ms") })
-	b.Run("info/snoop-ms-per-10MB", func(b *testing.B) { b.ReportMetric(times[0]*10e6/float64(c.frame.Cost.Bytes), "ours-ms") })
+	snoop := c.againstRawRead(b, "snoop-floor")
+	b.Run("info/snoop-ms-per-10MB", func(b *testing.B) { b.ReportMetric(snoop*10e6/float64(c.frame.Cost.Bytes), "ours-ms") })
 	b.Run("snoop-gdb", func(b *testing.B) {
 		b.Setenv("WORLD", fmt.Sprint(c.session.world.Address()))
 		output := testkit.Output(b, testkit.Need(b, "gdb"), "-nx", "-batch", "-p", strconv.Itoa(c.game.Pid()),
@@ -113,7 +126,7 @@ func BenchmarkRowSnoop(b *testing.B) {
 		if _, err := fmt.Sscan(text, &seconds); err != nil {
 			b.Fatal(output)
 		}
-		report(b, times[0], 1000*seconds, "ms")
+		report(b, snoop, 1000*seconds, "ms")
 	})
 }
 

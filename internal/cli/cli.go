@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/physbed/physbed/internal/plain"
+	"github.com/physbed/physbed/internal/roomy"
 	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/internal/version"
 	"github.com/physbed/physbed/world"
@@ -158,6 +159,9 @@ func (run *invocation) withSource(ctx context.Context, name string, use func(wor
 		return err
 	}
 	defer opened.Close()
+	if opened.Info().Endless {
+		roomy.Heap()
+	}
 	err = use(opened)
 	for _, warning := range opened.Info().Warnings {
 		run.say("warning: %s", warning)

@@ -18,6 +18,7 @@ var mayImport = map[string][]string{
 	"world":                           {"world/prop"},
 	"assets":                          {},
 	"internal/atomicfile":             {},
+	"internal/roomy":                  {},
 	"internal/plain":                  {},
 	"internal/starlimit":              {},
 	"internal/textfile":               {},

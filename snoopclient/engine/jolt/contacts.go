@@ -21,6 +21,7 @@ type contactReader struct {
 	bodies         []byte // pointers, by slot
 	store, buckets []byte
 	marks          []uint64
+	links          []int32 // offsets in the store; a negative one ends a chain
 	list           touching.List
 	_              touching.Apart
 }
@@ -65,17 +66,27 @@ func (c *contactReader) markEntries() {
 	at, store, words := &c.at.manifold, c.store, len(c.store)/256+1
 	marks := slices.Grow(c.marks[:0], words)[:words]
 	clear(marks)
-	for buckets := c.buckets; len(buckets) >= 4; buckets = buckets[4:] {
-		for offset := int(engine.Int32(buckets, 0)); offset >= 0 && offset%4 == 0 && offset+at.points <= len(store); {
-			word, bit := &marks[offset/256], uint64(1)<<(offset/4%64)
-			if *word&bit != 0 {
-				break
-			}
-			*word |= bit
-			offset = int(engine.Int32(store, offset+at.next))
-		}
+	// Chains are followed a link at a time, with no branch on a link, so that the processor fetches many at once.
+	links := slices.Grow(c.links[:0], len(c.buckets)/4)[:len(c.buckets)/4]
+	count := 0
+	for i := range links {
+		links[count] = engine.Int32(c.buckets, 4*i)
+		count += int(uint32(^links[count]) >> 31)
 	}
-	c.marks = marks
+	for count > 0 {
+		more := 0
+		for _, link := range links[:count] {
+			if offset := int(link); offset%4 == 0 && offset+at.points <= len(store) {
+				if word, bit := &marks[offset/256], uint64(1)<<(offset/4%64); *word&bit == 0 {
+					*word |= bit
+					links[more] = engine.Int32(store, offset+at.next)
+					more += int(uint32(^links[more]) >> 31)
+				}
+			}
+		}
+		count = more
+	}
+	c.marks, c.links = marks, links
 }
 
 // placement is a body's rotation as a matrix, and its centre of mass, from which Jolt measures contacts.
