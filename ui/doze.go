@@ -2,10 +2,8 @@ package ui
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
@@ -18,55 +16,30 @@ const (
 	nap = 35 * time.Millisecond
 )
 
-// mainLoop is the way onto the main goroutine. Fyne polls for input 60 times a
+// dozer saves an idle window's processor time. Fyne polls for input 60 times a
 // second, so while nothing happens this holds its loop in a wait for events instead.
-type mainLoop struct {
-	mu      sync.Mutex
-	started bool
-	dozing  bool
-	active  time.Time
-	stopped atomic.Bool
+type dozer struct {
+	mu     sync.Mutex
+	dozing bool
+	active time.Time
 }
 
-// stop drops all that is posted from now on. Once its loop has ended, Fyne would
-// run it on the caller's goroutine, with GLFW gone.
-func (l *mainLoop) stop() { l.stopped.Store(true) }
-
-func (l *mainLoop) do(run func()) {
-	if l.stopped.Load() { // Fyne may be closing its queue
-		return
-	}
-	fyne.Do(func() {
-		if !l.stopped.Load() {
-			run()
-		}
-	})
-}
-
-// post queues a function. It may be called from any goroutine.
-func (l *mainLoop) post(run func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.active = time.Now(); l.dozing {
+// wake ends a doze, and puts off the next. It may be called from any goroutine.
+func (d *dozer) wake() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.active = time.Now(); d.dozing {
 		glfw.PostEmptyEvent()
 	}
-	if l.started {
-		l.do(run)
-	} else {
-		go l.do(run) // Fyne would run it at once, in the middle of its caller
-	}
 }
 
-// start is called as Fyne's loop starts. It dozes only while mayDoze reports true.
-func (l *mainLoop) start(mayDoze func() bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.started = true
+// dozeWhenIdle goes on for as long as onMain runs what it is given.
+func (d *dozer) dozeWhenIdle(onMain func(func()), mayDoze func() bool) {
 	var again func(after time.Duration)
 	again = func(after time.Duration) {
 		time.AfterFunc(after, func() {
-			l.do(func() {
-				if mayDoze() && l.doze() {
+			onMain(func() {
+				if mayDoze() && d.doze() {
 					again(nap)
 				} else {
 					again(dozeAfter)
@@ -78,18 +51,18 @@ func (l *mainLoop) start(mayDoze func() bool) {
 }
 
 // doze waits for an event, and reports whether none came.
-func (l *mainLoop) doze() bool {
-	l.mu.Lock()
-	l.dozing = time.Since(l.active) >= dozeAfter
-	dozing := l.dozing
-	l.mu.Unlock()
+func (d *dozer) doze() bool {
+	d.mu.Lock()
+	d.dozing = time.Since(d.active) >= dozeAfter
+	dozing := d.dozing
+	d.mu.Unlock()
 	if !dozing {
 		return false
 	}
 	began := time.Now()
 	glfw.WaitEventsTimeout(dozeFor.Seconds())
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.dozing = false
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.dozing = false
 	return time.Since(began) >= dozeFor
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,10 +12,7 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
-const (
-	headingHeight = 46
-	shownEvents   = 4
-)
+const headingHeight = 46
 
 // inspector shows the properties of the object that was selected last.
 type inspector struct {
@@ -210,35 +206,4 @@ func (in *inspector) asText() string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func init() { inspectorSections = append(inspectorSections, recentEvents) }
-
-// recentEvents lists what the game did to a body before this frame, since an event lasts only one.
-func recentEvents(w *window, object world.Ref) section {
-	s := section{title: "Earlier events"}
-	if object.Kind != world.KindBody && object.Kind != world.KindCloth {
-		return s
-	}
-	_, events, _ := w.app.Session().Survey.Entries()
-	for _, event := range slices.Backward(events[:app.EntryAt(events, w.app.Position())]) {
-		if event.Body != object.ID {
-			continue
-		}
-		s.rows = append(s.rows, row{
-			cells: []cell{{text: fmt.Sprintf("Frame %d: %s", event.Position, joined(" by ", event.Kind, callerText(event.Caller)))}},
-			hint:  event.Text + " · Click to go to that frame", tap: func() { w.app.Seek(event.Position) },
-		})
-		if len(s.rows) == shownEvents {
-			break
-		}
-	}
-	return s
-}
-
-func callerText(caller world.Caller) string {
-	if caller.File == "" {
-		return ""
-	}
-	return fmt.Sprintf("%s:%d", caller.File[strings.LastIndexAny(caller.File, `/\`)+1:], caller.Line)
 }

@@ -3,10 +3,8 @@ package ui
 import (
 	"cmp"
 	"image"
-	"image/color"
 	"math"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -20,19 +18,6 @@ const (
 	lineHeight = 18
 	// longestText is more than fits on a screen, and bounds the work on a huge name.
 	longestText = 400
-)
-
-// style is how a text looks. The zero style is plain.
-type style struct {
-	color fyne.ThemeColorName
-	size  float32
-	bold  bool
-	align fyne.TextAlign
-}
-
-var (
-	dim  = style{color: colorDim}
-	bold = style{bold: true}
 )
 
 // pen draws a sketch, whose whole box it embeds. Pictures lie under fills,
@@ -173,126 +158,4 @@ func (p *pen) paragraph(in *box, text string, look style) {
 	for _, line := range look.wrap(text, in.w) {
 		p.text(in.takeTop(lineHeight), line, look)
 	}
-}
-
-// button is a flat button with an icon, a label or both.
-type button struct {
-	icon     icon
-	label    string
-	color    fyne.ThemeColorName
-	hint     string
-	on       bool
-	disabled bool
-	drops    bool // it opens a menu
-	tap      func()
-}
-
-func (b button) width() float32 {
-	width := float32(8)
-	if b.label != "" {
-		width += style{}.width(b.label) + 8
-	}
-	if b.icon != "" {
-		width += iconSize + 2
-	}
-	if b.drops {
-		width += 12
-	}
-	return width
-}
-
-func (p *pen) button(at box, b button) {
-	ink := b.color
-	switch face := at.inset(1, min(3, (at.h-iconSize)/2-1)); {
-	case b.disabled:
-		ink, b.tap = colorFaint, func() {}
-	case b.on:
-		p.rounded(face, colorSelected, 4)
-	case p.hovering(at):
-		p.rounded(face, colorHover, 4)
-	}
-	p.spot(spot{box: at, tap: b.tap, hint: b.hint})
-	if b.label == "" {
-		p.icon(at, b.icon, ink)
-		return
-	}
-	at.takeLeft(4)
-	if b.icon != "" {
-		p.icon(at.takeLeft(iconSize+2), b.icon, ink)
-	}
-	if b.drops {
-		p.icon(at.takeRight(iconSize+2), iconOpen, colorDim)
-	}
-	p.text(box{at.x + 4, at.y, at.w, at.h}, b.label, style{color: ink})
-}
-
-func rgba(name fyne.ThemeColorName) color.NRGBA {
-	return color.NRGBAModel.Convert(theme.Color(name)).(color.NRGBA)
-}
-
-type glyph struct {
-	character rune
-	size      float32
-	bold      bool
-}
-
-// glyphSizes lets texts be measured without shaping them, which is slow, and which Fyne would cache for each.
-var glyphSizes = map[glyph]fyne.Size{}
-
-func (s style) measure(character rune) fyne.Size {
-	key := glyph{character, cmp.Or(s.size, textSize), s.bold}
-	size, known := glyphSizes[key]
-	if !known {
-		size = fyne.MeasureText(string(character), key.size, fyne.TextStyle{Bold: s.bold})
-		glyphSizes[key] = size
-	}
-	return size
-}
-
-func (s style) width(text string) (width float32) {
-	for _, character := range text {
-		width += s.measure(character).Width
-	}
-	return width
-}
-
-// fit cuts a text that is too wide, and returns it with its width.
-func (s style) fit(text string, room float32) (string, float32) {
-	if width := s.width(text); width <= room+0.5 {
-		return text, width
-	}
-	if cut := s.prefix(text, room-s.width("…")); cut > 0 {
-		text = text[:cut] + "…"
-		return text, s.width(text)
-	}
-	return "", 0
-}
-
-// prefix counts the bytes of a text that fit in a width.
-func (s style) prefix(text string, room float32) int {
-	for i, character := range text {
-		if room -= s.measure(character).Width; room < 0 {
-			return i
-		}
-	}
-	return len(text)
-}
-
-// wrap breaks a text into lines, between words where it can.
-func (s style) wrap(text string, room float32) (lines []string) {
-	const longest = 4000
-	for rest := range strings.SplitSeq(strings.ReplaceAll(plain.Lines(text, longest), "\t", " "), "\n") {
-		for {
-			cut := s.prefix(rest, max(room, 40))
-			if cut == len(rest) || cut == 0 {
-				lines = append(lines, rest)
-				break
-			}
-			if space := strings.LastIndexByte(rest[:cut+1], ' '); space > 0 {
-				cut = space
-			}
-			lines, rest = append(lines, rest[:cut]), strings.TrimLeft(rest[cut:], " ")
-		}
-	}
-	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/internal/source"
@@ -182,3 +183,5 @@ func recovered(work func() error) (err error) {
 	}()
 	return work()
 }
+
+func (a *App) after(wait time.Duration, run func()) { time.AfterFunc(wait, func() { a.Post(run) }) }

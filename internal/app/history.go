@@ -262,32 +262,3 @@ func (h *history) secondsPerFrame() float64 {
 	}
 	return 0
 }
-
-// frameBytes estimates what a frame holds of its own, leaving out the
-// definitions and meshes that frames share.
-func frameBytes(f *world.Frame) int {
-	size := int(unsafe.Sizeof(*f)) + len(f.Raw.Data) + sliceBytes(f.Bodies) + sliceBytes(f.Joints) + sliceBytes(f.Cloths) +
-		sliceBytes(f.Contacts) + sliceBytes(f.Pairs) + sliceBytes(f.Casts) + sliceBytes(f.Events) +
-		sliceBytes(f.Timers) + sliceBytes(f.Counters) + sliceBytes(f.Lines) + sliceBytes(f.Owned)
-	for i := range f.Bodies {
-		size += len(f.Bodies[i].Raw.Data) + sliceBytes(f.Bodies[i].Properties)
-	}
-	for i := range f.Joints {
-		size += len(f.Joints[i].Raw.Data)
-	}
-	for i := range f.Cloths {
-		size += len(f.Cloths[i].Raw.Data) + sliceBytes(f.Cloths[i].Points) + sliceBytes(f.Cloths[i].Velocities)
-	}
-	for i := range f.Owned {
-		size += len(f.Owned[i].Data)
-	}
-	for _, line := range f.Log {
-		size += len(line)
-	}
-	return size
-}
-
-func sliceBytes[T any](items []T) int {
-	var item T
-	return cap(items) * int(unsafe.Sizeof(item))
-}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/physbed/physbed/world"
@@ -274,33 +273,4 @@ func (a *App) advance(elapsed time.Duration) {
 		a.playing = false
 	}
 	a.moveTo(target)
-}
-
-// Bookmarks are in order of position.
-func (a *App) Bookmarks() []world.Bookmark { return a.bookmarks }
-
-// ToggleBookmark removes the bookmark at the cursor, or adds one. With a name, it always adds or renames.
-func (a *App) ToggleBookmark(name string) {
-	others := slices.DeleteFunc(slices.Clone(a.bookmarks), func(b world.Bookmark) bool { return b.Position == a.cursor })
-	if len(others) == len(a.bookmarks) || name != "" {
-		others = append(others, world.Bookmark{Position: a.cursor, Name: name})
-	}
-	slices.SortFunc(others, func(x, y world.Bookmark) int { return x.Position - y.Position })
-	a.bookmarks = others
-	a.Changed(PlayerChanged)
-}
-
-// GoToBookmark pauses on the next bookmark in a direction, going round at the ends.
-func (a *App) GoToBookmark(direction int) {
-	first, _ := a.session.Range()
-	marks := slices.DeleteFunc(slices.Clone(a.bookmarks), func(b world.Bookmark) bool { return b.Position < first })
-	if len(marks) == 0 {
-		a.Say("There are no bookmarks; B adds one")
-		return
-	}
-	if direction < 0 {
-		slices.Reverse(marks)
-	}
-	next := slices.IndexFunc(marks, func(b world.Bookmark) bool { return (b.Position-a.cursor)*direction > 0 })
-	a.Seek(marks[max(next, 0)].Position)
 }

@@ -107,19 +107,6 @@ func (a *App) loopCommands() []command.Command {
 	}
 }
 
-func (a *App) bookmarkCommands() []command.Command {
-	return []command.Command{
-		{Name: "bookmark.toggle", Title: "Add or remove a bookmark", Key: "B", Doc: "Marks this frame on the timeline.", Run: command.Do(func() { a.ToggleBookmark("") })},
-		{
-			Name: "bookmark.name", Title: "Name a bookmark here…", Key: "Ctrl+B", Doc: "Marks this frame with a name, which a shared file keeps.",
-			Params: []command.Param{{Name: "name", Doc: "What happens in this frame"}},
-			Run:    func(args command.Args) error { a.ToggleBookmark(args.Text(0)); return nil },
-		},
-		{Name: "bookmark.next", Title: "Next bookmark", Key: "PageDown", Doc: "Pauses on the next bookmark.", Run: command.Do(func() { a.GoToBookmark(1) })},
-		{Name: "bookmark.previous", Title: "Previous bookmark", Key: "PageUp", Doc: "Pauses on the bookmark before.", Run: command.Do(func() { a.GoToBookmark(-1) })},
-	}
-}
-
 func (a *App) setHistory(megabytes int) error {
 	if megabytes < minHistoryMB || megabytes > maxHistoryMB {
 		return fmt.Errorf("the history can take from %d to %d megabytes", minHistoryMB, maxHistoryMB)

@@ -110,27 +110,3 @@ func (b *background) start(a *App, work func(r *reader, deliver func(func()))) {
 		}
 	})
 }
-
-// onDemand holds a result that is worked out only while a panel asks for it.
-type onDemand[Question comparable, Answer any] struct {
-	asked  Question
-	answer Answer
-	worker Latest
-	// changes is what a new answer changes, beside the results.
-	changes Change
-}
-
-// get returns the latest answer, which may be to an earlier question.
-func (o *onDemand[Question, Answer]) get(a *App, question Question, work func() Answer) Answer {
-	if question != o.asked {
-		o.asked = question
-		o.worker.Run(a, func() func() {
-			answer := work()
-			return func() {
-				o.answer = answer
-				a.Changed(ResultsChanged | o.changes)
-			}
-		})
-	}
-	return o.answer
-}

@@ -70,9 +70,6 @@ func (a *App) Hidden(ref world.Ref) bool {
 	return a.hidden[ref] || len(a.isolated) > 0 && !a.isolated[ref]
 }
 
-// Visibility gives what is hidden, and if not empty, all that is shown. Don't write to them.
-func (a *App) Visibility() (hidden, isolated map[world.Ref]bool) { return a.hidden, a.isolated }
-
 // hide hides the selection, or shows it if it is all hidden.
 func (a *App) hide() {
 	hide := slices.ContainsFunc(a.selected, func(ref world.Ref) bool { return !a.hidden[ref] })

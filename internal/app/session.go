@@ -55,9 +55,6 @@ type Session struct {
 	namer  func(*world.Frame) *world.Frame
 }
 
-// Context ends when the session closes.
-func (s *Session) Context() context.Context { return s.ctx }
-
 // Live reports whether frames arrive as they happen.
 func (s *Session) Live() bool { return s.history != nil }
 

@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"time"
-
-	"github.com/physbed/physbed/world/prop"
 )
 
 // StatusLine says where the frame came from and how far to trust it.
@@ -82,31 +80,4 @@ func (a *App) Warnings() []string {
 		warnings = append(warnings, a.frame.Notes...)
 	}
 	return warnings
-}
-
-// Count writes a number with its noun: "1 body", "10,000 bodies".
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return Thousands(n) + " " + many
-}
-
-// Thousands writes a count with commas.
-func Thousands(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", Thousands(n/1000), n%1000)
-}
-
-// Size writes a number of bytes for people.
-func Size(bytes float64) string {
-	for _, unit := range []string{"bytes", "kB", "MB", "GB"} {
-		if bytes < 999.5 {
-			return fmt.Sprintf("%.3g %s", bytes, unit)
-		}
-		bytes /= 1000
-	}
-	return prop.FormatFloat(bytes) + " TB"
 }
