@@ -51,16 +51,17 @@ type Slot struct {
 }
 
 // Read returns the slot's unsigned value, or zero when the bytes are too few.
-func (s Slot) Read(data []byte) uint64 {
+func (s Slot) Read(data []byte) (value uint64) {
 	switch {
-	case s.Size > 8 || s.Offset+s.Size > len(data):
-		return 0
+	case s.Offset+s.Size > len(data) || s.Size > 8:
 	case s.Size == 8:
 		return binary.LittleEndian.Uint64(data[s.Offset:])
+	default:
+		for i := range s.Size {
+			value |= uint64(data[s.Offset+i]) << (8 * i)
+		}
 	}
-	var word [8]byte
-	copy(word[:], data[s.Offset:s.Offset+s.Size])
-	return binary.LittleEndian.Uint64(word[:])
+	return value
 }
 
 func (c *Container) slots() []Slot {
@@ -103,6 +104,7 @@ func (t *Type) Extent(data []byte) (Extent, error) {
 	}
 	limit := uint64(MaxItems)
 	switch {
+	case c.Form == Sequence:
 	case c.Form == SmartPointer:
 		count = min(address, 1)
 	case c.Inline():

@@ -32,24 +32,46 @@ func faultType(why string) *prop.Type {
 // lengths, which leaves the rest until someone looks.
 type capture struct {
 	from        *memory.Snapshot
-	classes     *classCache
+	classes     classCache
 	pointerSize int
-	notes       *engine.Notes
+	notes       engine.Notes
 
 	planner graph.Planner
 	visitor graph.Visitor
 	seen    graph.Seen
 	owned   []prop.Object
-	count   int // of the last frame's owned objects
-	waiting []unwalked
-	holder  unwalked // that is being walked
-	bytes   int
+	// listed are the objects that may be bodies or joints, which Owned leaves out.
+	listed       []prop.Object
+	mayList      func(*prop.Type) bool
+	recent       class
+	known        map[*prop.Type]class
+	count        int // of the last frame's owned objects
+	waiting      []unwalked
+	holder       memory.Range // that is being walked
+	depth, bytes int
 }
 
 // unwalked is an object whose edges have yet to be followed.
 type unwalked struct {
 	plan *graph.Plan
 	memory.Range
+}
+
+type class struct {
+	plan        *graph.Plan
+	mayBeListed bool
+}
+
+func (c *capture) classOf(t *prop.Type) class {
+	if c.recent.plan == nil || c.recent.plan.Type != t {
+		known, ok := c.known[t]
+		if !ok {
+			known = class{c.planner.Plan(t), c.mayList(t)}
+			c.known[t] = known
+		}
+		c.recent = known
+	}
+	return c.recent
 }
 
 // object reads the whole of what an address points at. If it can't, the result has no Data, and its type says why.
@@ -70,103 +92,149 @@ func (c *capture) object(address uint64, pointedAs *prop.Type) prop.Object {
 	return prop.Object{Type: dangling, Address: address}
 }
 
-// fill gives a frame all that its root, bodies and joints reach.
-func (c *capture) fill(frame *world.Frame) {
-	c.visitor.Visit = c.follow
+// walk takes all that the root reaches. It needs nothing from the adapter, so the two can run at once.
+func (c *capture) walk(from *memory.Snapshot, root prop.Object) {
+	c.from, c.visitor.Visit = from, c.follow
+	c.notes.Take()
 	c.seen.Reset()
-	c.owned, c.bytes = make([]prop.Object, 0, c.count+c.count/32), 0
-	each := func(visit func(*prop.Object)) {
-		visit(&frame.Raw)
+	c.owned, c.listed, c.bytes = make([]prop.Object, 0, c.count+c.count/32), c.listed[:0], 0
+	c.walkFrom(&root)
+}
+
+// walkFrom takes what an object reaches, but not the object.
+func (c *capture) walkFrom(o *prop.Object) {
+	size := len(o.Data)
+	if o.Type.HasVtable {
+		size = graph.ByVtable
+	}
+	if !c.seen.Add(o.Address, size) {
+		return
+	}
+	c.enter(c.classOf(o.Type).plan, o.Address, o.Data)
+	for len(c.waiting) > 0 {
+		last := len(c.waiting) - 1
+		next := c.waiting[last]
+		c.waiting[last], c.waiting = unwalked{}, c.waiting[:last]
+		c.enter(next.plan, next.Address, next.Data)
+	}
+}
+
+// enter follows an object's edges, at once if it can, while its bytes are in the cache.
+func (c *capture) enter(plan *graph.Plan, address uint64, data []byte) {
+	const deepest = 16
+	if c.depth == deepest {
+		c.waiting = append(c.waiting, unwalked{plan, memory.Range{Address: address, Data: data}})
+		return
+	}
+	outer := c.holder
+	c.holder, c.depth = memory.Range{Address: address, Data: data}, c.depth+1
+	c.visitor.WalkNew(plan, data, &c.seen)
+	c.holder, c.depth = outer, c.depth-1
+}
+
+// finish gives a frame what was taken, and what only its bodies and joints reach.
+func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func(uint64) *prop.Type) {
+	c.from = from
+	if c.sortListed(frame, classAt) < len(frame.Bodies)+len(frame.Joints) {
 		for i := range frame.Bodies {
-			visit(&frame.Bodies[i].Raw)
+			c.walkFrom(&frame.Bodies[i].Raw)
 		}
 		for i := range frame.Joints {
-			visit(&frame.Joints[i].Raw)
+			c.walkFrom(&frame.Joints[i].Raw)
 		}
+		c.sortListed(frame, classAt)
 	}
-	each(func(o *prop.Object) {
-		if o.Type.HasVtable {
-			c.seen.Add(o.Address, graph.ByVtable)
-		} else {
-			c.seen.Add(o.Address, len(o.Data))
-		}
-	})
-	var plan *graph.Plan
-	each(func(o *prop.Object) {
-		if plan == nil || plan.Type != o.Type {
-			plan = c.planner.Plan(o.Type)
-		}
-		c.holder.plan, c.holder.Address, c.holder.Data = plan, o.Address, o.Data
-		for {
-			c.visitor.WalkNew(c.holder.plan, c.holder.Data, &c.seen)
-			last := len(c.waiting) - 1
-			if last < 0 {
-				break
-			}
-			c.holder, c.waiting = c.waiting[last], c.waiting[:last]
-		}
-	})
-	clear(c.waiting[:cap(c.waiting)]) // or it would keep this frame's bytes alive
 	frame.Owned, c.count, c.owned = c.owned, len(c.owned), nil
 }
 
+// sortListed counts the listed objects that are bodies or joints, and owns the rest.
+func (c *capture) sortListed(frame *world.Frame, classAt func(uint64) *prop.Type) (count int) {
+	bodies := frame.Bodies // which mostly come in the same order
+	for i := range c.listed {
+		switch o := &c.listed[i]; {
+		case len(bodies) > 0 && bodies[0].Raw.Address == o.Address && bodies[0].Raw.Type == o.Type:
+			bodies, count = bodies[1:], count+1
+		case classAt(o.Address) == o.Type:
+			count++
+		default:
+			c.owned = append(c.owned, *o)
+		}
+	}
+	clear(c.listed) // or it would keep this frame's bytes alive
+	c.listed = c.listed[:0]
+	return count
+}
+
+// follow must not look at its edge once it has entered an object, which reuses it.
 func (c *capture) follow(e *graph.Edge) {
 	t := e.Target.Type
 	switch {
 	case e.Err != nil:
 		c.notes.Add("a %s is unreadable: %v", e.Holder.Name, e.Err)
 	case e.Count == 0:
-	case len(c.owned) >= mostObjects || c.bytes >= mostBytes:
+	case len(c.owned)+len(c.listed) >= mostObjects || c.bytes >= mostBytes:
 		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
-	case e.Kind == graph.One && !t.HasVtable:
-		c.add(e, e.Address, c.from.Keep(e.Address, t.Size), t, dangling)
 	case e.Kind == graph.One:
 		if o := c.object(e.Address, t); o.Address == e.Address || c.seen.Add(o.Address, graph.ByVtable) {
-			c.add(e, o.Address, o.Data, o.Type, o.Type)
+			c.addOne(t, o)
 		}
 	case e.Kind == graph.Many:
-		c.take(e, e.Address, e.Count*t.Size, danglingRun)
+		c.take(e.Target, e.Address, e.Count*t.Size, danglingRun)
 	case e.Kind == graph.Text:
-		c.take(e, e.Address, c.textSize(e.Address), dangling)
+		c.take(e.Target, e.Address, c.textSize(e.Address), dangling)
 	case e.Kind == graph.Linked:
-		read := func(node uint64) []byte {
-			c.bytes += t.Size
-			c.take(e, node, t.Size, dangling)
-			return c.from.Keep(node, t.Size)
-		}
-		if err := e.Holder.Nodes(e.Extent, read, func(uint64, []byte) {}); err != nil {
-			c.notes.Add("a %s is unreadable: %v", e.Holder.Name, err)
-		}
+		c.takeNodes(e.Holder, e.Target, e.Extent)
 	}
 }
 
-func (c *capture) take(e *graph.Edge, address uint64, size int, fault *prop.Type) {
+func (c *capture) takeNodes(holder *prop.Type, node *graph.Plan, extent prop.Extent) {
+	read := func(address uint64) []byte {
+		c.bytes += node.Type.Size
+		c.take(node, address, node.Type.Size, dangling)
+		return c.from.Keep(address, node.Type.Size)
+	}
+	if err := holder.Nodes(extent, read, func(uint64, []byte) {}); err != nil {
+		c.notes.Add("a %s is unreadable: %v", holder.Name, err)
+	}
+}
+
+func (c *capture) take(plan *graph.Plan, address uint64, size int, fault *prop.Type) {
 	var data []byte
 	switch offset, within := address-c.holder.Address, c.holder.Data; {
-	case offset < uint64(len(within)) && size <= len(within)-int(offset) && e.Target.Empty():
+	case offset < uint64(len(within)) && size <= len(within)-int(offset) && plan.Empty():
 		data = within[offset:][:size:size] // as a short string is
 	case !c.seen.Add(address, size):
 		return
 	case size <= mostBytes:
 		data = c.from.Keep(address, size)
 	}
-	c.add(e, address, data, e.Target.Type, fault)
+	if data == nil {
+		c.addFault(plan.Type, prop.Object{Type: fault, Address: address})
+		return
+	}
+	c.add(&c.owned, plan, address, data)
 }
 
-// add takes an object of a type, or a fault in its place if there is no data.
-func (c *capture) add(e *graph.Edge, address uint64, data []byte, t, fault *prop.Type) {
-	plan := e.Target
-	if data == nil {
-		c.notes.Add("a %s at %#x is unreadable: %s", plan.Type.Name, address, fault.Fault)
-		t = fault
+func (c *capture) addOne(pointedAs *prop.Type, o prop.Object) {
+	if o.Data == nil {
+		c.addFault(pointedAs, o)
+	} else if class := c.classOf(o.Type); class.mayBeListed {
+		c.add(&c.listed, class.plan, o.Address, o.Data)
+	} else {
+		c.add(&c.owned, class.plan, o.Address, o.Data)
 	}
-	if t != plan.Type {
-		plan = c.planner.Plan(t)
-	}
-	c.owned, c.bytes = append(c.owned, prop.Object{Type: t, Address: address, Data: data}), c.bytes+len(data)
+}
+
+func (c *capture) add(to *[]prop.Object, plan *graph.Plan, address uint64, data []byte) {
+	*to, c.bytes = append(*to, prop.Object{Type: plan.Type, Address: address, Data: data}), c.bytes+len(data)
 	if !plan.Empty() {
-		c.waiting = append(c.waiting, unwalked{plan, memory.Range{Address: address, Data: data}})
+		c.enter(plan, address, data)
 	}
+}
+
+func (c *capture) addFault(wanted *prop.Type, o prop.Object) {
+	c.notes.Add("a %s at %#x is unreadable: %s", wanted.Name, o.Address, o.Type.Fault)
+	c.owned = append(c.owned, o)
 }
 
 // textSize counts the zero too.

@@ -2,6 +2,7 @@ package custom
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/engine/custom/internal/binding"
@@ -18,8 +19,7 @@ type customWorld struct {
 	rootType  *prop.Type
 	described bool // by an adapter
 	settings  *world.Settings
-	classes   classCache
-	capture   capture
+	capture   *capture
 	notes     engine.Notes
 }
 
@@ -28,12 +28,19 @@ func newWorld(types *schema.Schema, root engine.Root, adapterName string, adapte
 	if !ok {
 		return nil, fmt.Errorf("the game's root is a %s, which the schema lacks; run `physbed reflect` with --root %[1]s", root.Type)
 	}
-	w := &customWorld{root: root, rootType: rootType, described: len(adapterSource) > 0, classes: classCache{find: classes}}
+	w := &customWorld{root: root, rootType: rootType, described: len(adapterSource) > 0}
 	w.settings = world.DefaultSettings()
 	w.settings.Engine = root.Engine
-	w.capture = capture{classes: &w.classes, pointerSize: types.PointerSize, notes: &w.notes}
+	// The adapter's program and the capture run at once.
+	var mutex sync.Mutex
+	shared := func(vtable uint64, pointedAs *prop.Type) (*prop.Type, int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return classes(vtable, pointedAs)
+	}
 	var err error
-	w.Program, err = binding.Bind(adapterName, adapterSource, types, rootType, w.classes.whole)
+	w.Program, err = binding.Bind(adapterName, adapterSource, types, rootType, (&classCache{find: shared}).whole)
+	w.capture = &capture{classes: classCache{find: shared}, pointerSize: types.PointerSize, mayList: w.MayList, known: map[*prop.Type]class{}}
 	return w, err
 }
 
@@ -45,13 +52,16 @@ func (w *customWorld) Read(from *memory.Snapshot, labels *engine.Labels) (*world
 	if frame.Raw = w.capture.object(w.root.Object, w.rootType); frame.Raw.Data == nil {
 		return nil, engine.ErrWorldGone
 	}
-	if w.described {
-		w.Program.Read(from, w.root.Object, labels, frame, &w.notes)
-	} else {
-		w.notes.Add("no --adapter says which objects are bodies, so only the world's fields are shown")
-	}
-	w.capture.fill(frame)
-	frame.Notes = w.notes.Take()
+	root := frame.Raw
+	from.Beside(func() {
+		if w.described {
+			w.Program.Read(from, w.root.Object, labels, frame, &w.notes)
+		} else {
+			w.notes.Add("no --adapter says which objects are bodies, so only the world's fields are shown")
+		}
+	}, func(from *memory.Snapshot) { w.capture.walk(from, root) })
+	w.capture.finish(from, frame, w.ClassAt)
+	frame.Notes = append(w.notes.Take(), w.capture.notes.Take()...)
 	return frame, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/physbed/physbed/internal/starlimit"
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/snoopclient/schema"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -112,6 +113,8 @@ func (b *binder) builtins() starlark.StringDict {
 type loop struct {
 	item *anchor // nil if it has none
 	each func(visit func())
+	// all gives the items at once, and is nil unless they lie back to back.
+	all func() memory.Range
 }
 
 // block is what an adapter said within one loop, in order.
@@ -119,6 +122,8 @@ type block struct {
 	steps []func()
 	last  *loop // that the last step runs
 	inner *block
+	// whole does the last step for all of a loop's items, if it has a way to.
+	whole func(item *anchor, items memory.Range)
 }
 
 func (k *block) run() {
@@ -128,24 +133,27 @@ func (k *block) run() {
 }
 
 // add puts a step inside some loops, sharing those that the step before is in.
-func (k *block) add(loops []*loop, step func()) {
+func (k *block) add(loops []*loop, step func()) (innermost *block) {
 	if len(loops) == 0 {
-		k.steps, k.last = append(k.steps, step), nil
-		return
+		k.steps, k.last, k.whole = append(k.steps, step), nil, nil
+		return k
 	}
 	if l := loops[0]; k.last != l {
 		inner := &block{}
 		run := inner.run
-		k.last, k.inner = l, inner
+		k.last, k.inner, k.whole = l, inner, nil
 		k.steps = append(k.steps, func() {
-			if len(inner.steps) == 1 {
-				l.each(inner.steps[0])
-			} else {
+			switch {
+			case len(inner.steps) > 1:
 				l.each(run)
+			case inner.whole != nil && l.all != nil:
+				inner.whole(l.item, l.all())
+			default:
+				l.each(inner.steps[0])
 			}
 		})
 	}
-	k.inner.add(loops[1:], step)
+	return k.inner.add(loops[1:], step)
 }
 
 // once goes round a Starlark loop one time, with a loop of the program open.

@@ -48,12 +48,18 @@ func (p *place) integer() integerFunc {
 	shift := uint(field.BitOffset)
 	bits := uint64(allBits) >> unused << shift
 	return func() (int64, bool) {
-		data := base.bytes(offset, size, bits)
-		top := unsigned(data) >> shift << unused
-		if signed {
-			return int64(top) >> unused, data != nil
+		word, ok := uint64(0), offset >= 0 && base.loaded(offset+wordSize)
+		if ok {
+			word = binary.LittleEndian.Uint64(base.data[offset:])
+		} else {
+			data := base.bytes(offset, size, bits)
+			word, ok = unsigned(data), data != nil
 		}
-		return int64(top >> unused), data != nil
+		top := word >> (shift & 63) << (unused & 63)
+		if signed {
+			return int64(top) >> (unused & 63), ok
+		}
+		return int64(top >> (unused & 63)), ok
 	}
 }
 

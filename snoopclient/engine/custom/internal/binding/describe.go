@@ -6,6 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -201,6 +202,7 @@ func (a *arguments) objectKind() (kind objectKind) {
 	}
 	if kind.objects != nil {
 		kind.recorder.given = []*anchor{kind.objects.base}
+		a.b.program.listed = append(a.b.program.listed, kind.objects.field.Type.Name)
 	}
 	for _, l := range a.b.loops {
 		if l.item != nil {
@@ -268,11 +270,15 @@ func describeContact(b *binder, args starlark.Tuple, named []starlark.Tuple) (st
 	a, p := b.arguments(args, named), b.program
 	values := contactSettings.bind(a)
 	p.knowsContacts = true
-	p.laterSteps.add(b.loops, func() {
-		added := extend(&p.frame.Contacts)
-		added.A, added.B = world.NoBody, world.NoBody
-		values.apply(added)
-	})
+	innermost := p.laterSteps.add(b.loops, func() { values.apply(&p.addContacts(1)[0]) })
+	innermost.whole = func(item *anchor, items memory.Range) {
+		const piece = 64 // contacts, which stay in the nearest cache
+		for len(items.Data) > 0 {
+			size := min(len(items.Data), piece*item.size)
+			values.applyAll(p.addContacts(size/item.size), item, memory.Range{Address: items.Address, Data: items.Data[:size]})
+			items = memory.Range{Address: items.Address + uint64(size), Data: items.Data[size:]}
+		}
+	}
 	return starlark.None, a.done()
 }
 

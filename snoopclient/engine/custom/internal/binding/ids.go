@@ -8,9 +8,10 @@ import (
 
 // idTable finds this frame's bodies by address, several times faster than a map.
 type idTable struct {
-	slots []idSlot
-	shift uint
-	count int
+	slots  []idSlot
+	shift  uint
+	listed []idSlot // in the frame's order
+	stale  bool
 }
 
 type idSlot struct {
@@ -18,12 +19,26 @@ type idSlot struct {
 	id      world.ID
 }
 
-func (t *idTable) reset(expected int) {
-	if width := bits.Len(uint(expected + expected/2 + 16)); len(t.slots) != 1<<width {
+// list gives the address and id of the body at the next position.
+func (t *idTable) list(position int, address uint64, id world.ID) {
+	if body := (idSlot{address, id}); position >= len(t.listed) || t.listed[position] != body {
+		t.listed, t.stale = append(t.listed[:position], body), true
+	}
+}
+
+// index ends the list. Most frames have the same bodies as the last.
+func (t *idTable) index(count int) {
+	if !t.stale && count == len(t.listed) && t.slots != nil {
+		return
+	}
+	if width := bits.Len(uint(count + count/3 + 16)); len(t.slots) != 1<<width {
 		t.slots, t.shift = make([]idSlot, 1<<width), uint(64-width)
 	}
 	clear(t.slots)
-	t.count = 0
+	t.listed, t.stale = t.listed[:count], false
+	for _, body := range t.listed {
+		*t.slot(body.address) = body
+	}
 }
 
 // slot is an address's own, or else an empty one.
@@ -33,20 +48,6 @@ func (t *idTable) slot(address uint64) *idSlot {
 			return slot
 		}
 	}
-}
-
-func (t *idTable) add(address uint64, id world.ID) {
-	if t.count*4 > len(t.slots)*3 {
-		old := t.slots
-		t.reset(len(old))
-		for _, slot := range old {
-			if slot.address != 0 {
-				t.add(slot.address, slot.id)
-			}
-		}
-	}
-	*t.slot(address) = idSlot{address, id}
-	t.count++
 }
 
 func (t *idTable) find(address uint64) (world.ID, bool) {

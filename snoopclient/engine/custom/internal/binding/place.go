@@ -3,6 +3,7 @@ package binding
 import (
 	"fmt"
 
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -257,7 +258,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	r, inner := &b.program.reader, b.target(p)
 	if t := inner.field.Type; t.Container != nil && t.Container.Linked() {
 		offset, item := uint64(t.Item().Offset), r.item(t.Item().Type.Size)
-		return &loop{item, func(visit func()) {
+		return &loop{item: item, each: func(visit func()) {
 			extent := inner.extent(label)
 			if !r.spend(extent.Count) {
 				return
@@ -274,21 +275,24 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	}
 	size := items.item.Size
 	item := r.item(size)
-	return &loop{item, func(visit func()) {
+	all := func() memory.Range {
 		address, count := items.find()
-		all := r.from.Keep(address, count*size)
-		if count > 0 && all == nil {
+		data := r.from.Keep(address, count*size)
+		if count > 0 && data == nil {
 			r.notes.Add("%s is unreadable: %d items at %#x", label, count, address)
 			if r.recorder != nil {
 				r.recorder.broken = true
 			}
-			return
 		}
-		if !r.spend(count) {
-			return
+		if data == nil || !r.spend(count) {
+			return memory.Range{}
 		}
-		for at := 0; at < len(all); at += size {
-			item.move(address+uint64(at), all[at:at+size])
+		return memory.Range{Address: address, Data: data}
+	}
+	return &loop{item: item, all: all, each: func(visit func()) {
+		all := all()
+		for at := 0; at < len(all.Data); at += size {
+			item.move(all.Address+uint64(at), all.Data[at:at+size])
 			visit()
 		}
 	}}, inner.on(item, items.item), true
@@ -297,7 +301,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 // present goes round once unless a value is missing.
 func present(p place) *loop {
 	item := p.base.r.item(p.field.Type.Size)
-	return &loop{item, func(visit func()) {
+	return &loop{item: item, each: func(visit func()) {
 		if address := p.address(); address != 0 {
 			item.move(address, nil)
 			visit()

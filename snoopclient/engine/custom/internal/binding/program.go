@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -18,6 +19,7 @@ type Program struct {
 	worldSteps, bodySteps, laterSteps block
 	knowsContacts, doubles            bool
 
+	listed []string // the classes that bodies and joints are pointed at as
 	root   *anchor
 	frame  *world.Frame
 	frames uint32
@@ -37,14 +39,16 @@ type Program struct {
 }
 
 type bodyState struct {
-	def  *bodyDef
-	kind *bodyKind
+	def   *bodyDef
+	kind  *bodyKind
+	class *prop.Type
 	watch
 }
 
 type jointState struct {
-	def  *jointDef
-	kind *jointKind
+	def   *jointDef
+	kind  *jointKind
+	class *prop.Type
 	watch
 }
 
@@ -53,18 +57,19 @@ func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels
 	p.from, p.frame, p.notes, p.items, p.shapes = from, frame, notes, 0, 0
 	p.frames++
 	p.root.move(root, nil)
-	p.bodyIDs.reset(p.lastBodyCount)
 	p.bodies.Begin(labels)
 	p.joints.Begin(labels)
 	p.readSettings()
 	frame.Bodies = make([]body, 0, p.lastBodyCount+p.lastBodyCount/64)
 	if p.knowsContacts {
-		frame.Contacts = make([]contact, 0, p.lastContactCount+p.lastContactCount/16)
+		frame.Contacts = unzeroed.Contacts(p.lastContactCount + p.lastContactCount/16)
 	}
 	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
+	p.bodyIDs.index(len(frame.Bodies))
 	p.laterSteps.run()
 	p.release()
+	frame.Contacts = slices.Clip(frame.Contacts)
 	p.lastBodyCount, p.lastJointCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Joints), len(frame.Contacts), nil
 	maps.DeleteFunc(p.meshes, func(_ meshKey, e *meshEntry) bool { return e.checked != p.frames })
 }
@@ -90,6 +95,20 @@ func (p *Program) Ref(address uint64) (world.Ref, bool) {
 		return world.Ref{Kind: world.KindJoint, ID: found.ID}, true
 	}
 	return world.Ref{}, false
+}
+
+// MayList reports whether objects of a class could be bodies or joints. Any goroutine may ask.
+func (p *Program) MayList(class *prop.Type) bool { return slices.ContainsFunc(p.listed, class.IsA) }
+
+// ClassAt is the class of the last frame's body or joint at an address, or nil.
+func (p *Program) ClassAt(address uint64) *prop.Type {
+	if found := p.bodies.Find(address); found != nil {
+		return found.State.class
+	}
+	if found := p.joints.Find(address); found != nil {
+		return found.State.class
+	}
+	return nil
 }
 
 // track finds an object and gives it its id. It returns nil for a null pointer,
@@ -128,11 +147,12 @@ func (p *Program) addBody(kind *bodyKind) {
 		return
 	}
 	state := &tracked.State
-	if state.kind != kind || p.changed(&state.watch) {
+	if state.kind != kind || state.class != raw.Type || p.changed(&state.watch) {
+		state.class = raw.Type
 		p.define(kind, state, p.bodies.Label(raw.Address))
 	}
 	p.shapes += len(state.def.Shapes)
-	p.bodyIDs.add(raw.Address, tracked.ID)
+	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
 	added := extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
 	kind.state.apply(added)
@@ -178,6 +198,18 @@ func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *me
 	}
 }
 
+// addContacts returns new contacts, of which nothing is known.
+func (p *Program) addContacts(count int) []contact {
+	first := len(p.frame.Contacts)
+	p.frame.Contacts = slices.Grow(p.frame.Contacts, count)[:first+count]
+	added := p.frame.Contacts[first:]
+	clear(added)
+	for i := range added {
+		added[i].A, added[i].B = world.NoBody, world.NoBody
+	}
+	return added
+}
+
 func (p *Program) addJoint(kind *jointKind) {
 	tracked, raw := track(p, &p.joints, &kind.objectKind)
 	if tracked == nil {
@@ -186,10 +218,10 @@ func (p *Program) addJoint(kind *jointKind) {
 	state := &tracked.State
 	p.ends = world.Pair{A: world.NoBody, B: world.NoBody}
 	kind.ends.apply(&p.ends)
-	if state.kind != kind || state.def.A != p.ends.A || state.def.B != p.ends.B || state.def.Class != raw.Type.Name || p.changed(&state.watch) {
+	if state.kind != kind || state.def.A != p.ends.A || state.def.B != p.ends.B || state.class != raw.Type || p.changed(&state.watch) {
 		def := &jointDef{Name: p.joints.Label(raw.Address).Name, Class: raw.Type.Name, A: p.ends.A, B: p.ends.B}
 		p.record(&kind.recorder, &state.watch, func() { kind.def.apply(def) })
-		if state.kind = kind; !reflect.DeepEqual(state.def, def) {
+		if state.kind, state.class = kind, raw.Type; !reflect.DeepEqual(state.def, def) {
 			state.def = def
 		}
 	}

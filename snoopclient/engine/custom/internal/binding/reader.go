@@ -110,26 +110,44 @@ func (a *anchor) locate() uint64 {
 	return a.address
 }
 
+// load reads the whole object if it can, and reports whether that has at least size bytes.
+func (a *anchor) load(size int) bool {
+	if a.r.recorder != nil {
+		return false
+	}
+	if a.tick < a.r.tick {
+		a.address, a.tick = a.find(), a.r.tick
+	} else if a.data != nil {
+		return size <= len(a.data)
+	}
+	a.data = a.r.from.Keep(a.address, a.size)
+	return size <= len(a.data)
+}
+
+// loaded is the quick part of asking whether an object's first bytes are at hand.
+func (a *anchor) loaded(size int) bool { return a.tick >= a.r.tick && size <= len(a.data) }
+
 // bytes returns a field's bytes, or nil. Of each word of them, only some bits may matter.
 func (a *anchor) bytes(offset, size int, bits uint64) []byte {
-	if a.tick >= a.r.tick && offset >= 0 && offset+size <= len(a.data) {
-		return a.data[offset : offset+size]
+	if end := offset + size; offset >= 0 && (a.loaded(end) || a.load(end)) {
+		return a.data[offset:end]
 	}
 	r, address := a.r, a.at()
-	switch {
-	case address == 0:
+	if address == 0 {
 		return nil
-	case r.recorder != nil:
+	}
+	if r.recorder != nil {
 		r.recorder.note(address+uint64(offset), size, bits, address+uint64(a.size))
-	case a.data == nil:
-		if a.data = r.from.Keep(address, a.size); offset >= 0 && offset+size <= len(a.data) {
-			return a.data[offset : offset+size]
-		}
 	}
 	return r.from.Keep(address+uint64(offset), size)
 }
 
-func (a *anchor) word(offset, size int) uint64 { return unsigned(a.bytes(offset, size, allBits)) }
+func (a *anchor) word(offset, size int) uint64 {
+	if size == wordSize && offset >= 0 && a.loaded(offset+wordSize) {
+		return binary.LittleEndian.Uint64(a.data[offset:])
+	}
+	return unsigned(a.bytes(offset, size, allBits))
+}
 
 func unsigned(data []byte) (n uint64) {
 	switch len(data) {

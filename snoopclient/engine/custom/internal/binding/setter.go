@@ -8,6 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -46,38 +47,76 @@ type setters[T any] []setter[T]
 func (s setters[T]) apply(to *T) {
 	for i := range s {
 		c := &s[i].shortcut
-		if c.base == nil || c.base.tick < c.base.r.tick || c.end > len(c.base.data) {
+		if c.base == nil || !c.base.loaded(c.end) && !c.base.load(c.end) || !c.copyAll(c.base.data[:c.end], c.end, unsafe.Pointer(to), 0) {
 			s[i].set(to)
-			continue
-		}
-		from, field := c.base.data[c.start:c.end], unsafe.Add(unsafe.Pointer(to), c.to)
-		switch c.copy {
-		case copyFloat:
-			o := (*opt)(field)
-			o.Value, o.Known = float(from), true
-		case copyDouble:
-			o := (*opt)(field)
-			o.Value, o.Known = double(from), true
-		case copyFloats3:
-			v, from := (*vec)(field), from[:12]
-			v[0], v[1], v[2] = float(from), float(from[4:]), float(from[8:])
-		case copyDoubles3:
-			v, from := (*vec)(field), from[:24]
-			v[0], v[1], v[2] = double(from), double(from[8:]), double(from[16:])
-		case copyFloatQuat:
-			q, from := (*world.Quat)(field), from[:16]
-			q.V[0], q.V[1], q.V[2], q.W = float(from), float(from[4:]), float(from[8:]), float(from[12:])
-		case copyDoubleQuat:
-			q, from := (*world.Quat)(field), from[:32]
-			q.V[0], q.V[1], q.V[2], q.W = double(from), double(from[8:]), double(from[16:]), double(from[24:])
-		case copyBodyID:
-			if id, ok := c.ids.find(binary.LittleEndian.Uint64(from) &^ c.tagBits); ok {
-				*(*world.ID)(field) = id
-			} else {
-				s[i].set(to)
-			}
 		}
 	}
+}
+
+// applyAll sets a T from each of a loop's items, a field at a time where it can.
+func (s setters[T]) applyAll(to []T, item *anchor, items memory.Range) {
+	for i := range s {
+		c := &s[i].shortcut
+		if c.base == item && c.end <= item.size && c.copyAll(items.Data, item.size, unsafe.Pointer(&to[0]), unsafe.Sizeof(to[0])) {
+			continue
+		}
+		for row := range to {
+			at := row * item.size
+			item.move(items.Address+uint64(at), items.Data[at:at+item.size])
+			s[i : i+1].apply(&to[row])
+		}
+	}
+}
+
+// copyAll copies the field of each item to structs that lie a stride apart. It
+// reports false if some need the setter's function after all.
+func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uintptr) bool {
+	at, offset := c.start, c.to
+	switch c.copy {
+	case copyFloat:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			o := (*opt)(unsafe.Add(to, offset))
+			o.Value, o.Known = float(items[at:at+4]), true
+		}
+	case copyDouble:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			o := (*opt)(unsafe.Add(to, offset))
+			o.Value, o.Known = double(items[at:at+8]), true
+		}
+	case copyFloats3:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			v, from := (*vec)(unsafe.Add(to, offset)), (*[12]byte)(items[at:at+12])
+			v[0], v[1], v[2] = float(from[:]), float(from[4:]), float(from[8:])
+		}
+	case copyDoubles3:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			v, from := (*vec)(unsafe.Add(to, offset)), (*[24]byte)(items[at:at+24])
+			v[0], v[1], v[2] = double(from[:]), double(from[8:]), double(from[16:])
+		}
+	case copyFloatQuat:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			q, from := (*world.Quat)(unsafe.Add(to, offset)), (*[16]byte)(items[at:at+16])
+			q.V[0], q.V[1], q.V[2], q.W = float(from[:]), float(from[4:]), float(from[8:]), float(from[12:])
+		}
+	case copyDoubleQuat:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			q, from := (*world.Quat)(unsafe.Add(to, offset)), (*[32]byte)(items[at:at+32])
+			q.V[0], q.V[1], q.V[2], q.W = double(from[:]), double(from[8:]), double(from[16:]), double(from[24:])
+		}
+	case copyBodyID:
+		last, id := uint64(0), world.NoBody // contacts come in runs between the same bodies
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			if pointer := binary.LittleEndian.Uint64(items[at:at+8]) &^ c.tagBits; pointer != last {
+				var found bool
+				if id, found = c.ids.find(pointer); !found && pointer != 0 {
+					return false // it may point at a base class
+				}
+				last = pointer
+			}
+			*(*world.ID)(unsafe.Add(to, offset)) = id
+		}
+	}
+	return true
 }
 
 func float(data []byte) float64  { return prop.Widen(binary.LittleEndian.Uint32(data)) }

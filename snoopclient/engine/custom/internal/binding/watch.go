@@ -3,18 +3,19 @@ package binding
 import (
 	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
-	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 )
 
-// watch holds the bits that a definition was built from, so that frames can
-// share it until one changes. The zero watch has changed.
+// watch holds a digest of the bits that a definition was built from, so that
+// frames can share it until one changes. The zero watch has changed.
 type watch struct {
-	pattern *pattern
-	// words has the address of each of the pattern's anchors, and then each region's address and cells.
-	words  []uint64
-	meshes []watchedMesh
+	pattern   *pattern
+	addresses []uint64 // of the pattern's anchors, and then of its regions
+	digest    uint64
+	meshes    []watchedMesh
 }
 
 // pattern is the shape of a watch, which like objects share.
@@ -27,12 +28,15 @@ type pattern struct {
 type region struct {
 	size  int
 	cells []cell
+	// Many bodies share a shape or a material, which is then read once.
+	address, digest uint64
+	frame           uint32
 }
 
 // cell is some bits of an aligned word, which never lies across two pages.
 type cell struct {
-	offset int
-	bits   uint64
+	offset     int
+	bits, salt uint64
 }
 
 const wordSize = 8
@@ -41,19 +45,13 @@ func (p *Program) changed(w *watch) bool {
 	if w.pattern == nil {
 		return true
 	}
-	words := w.words
-	for _, a := range w.pattern.anchors {
-		if a.at() != words[0] {
+	for i, a := range w.pattern.anchors {
+		if a.at() != w.addresses[i] {
 			return true
 		}
-		words = words[1:]
 	}
-	for i := range w.pattern.regions {
-		region := &w.pattern.regions[i]
-		if data := p.from.Keep(words[0], region.size); data == nil || differs(data, region.cells, words[1:]) {
-			return true
-		}
-		words = words[1+len(region.cells):]
+	if now, ok := p.digestOf(w); !ok || now != w.digest {
+		return true
 	}
 	for _, seen := range w.meshes {
 		if p.refresh(seen.entry) != seen.mesh {
@@ -63,13 +61,29 @@ func (p *Program) changed(w *watch) bool {
 	return false
 }
 
-func differs(data []byte, cells []cell, before []uint64) bool {
-	var difference uint64
-	before = before[:len(cells)]
-	for i, c := range cells {
-		difference |= (binary.LittleEndian.Uint64(data[c.offset:c.offset+wordSize]) ^ before[i]) & c.bits
+func (p *Program) digestOf(w *watch) (sum uint64, ok bool) {
+	for i, address := range w.addresses[len(w.pattern.anchors):] {
+		region := &w.pattern.regions[i]
+		if region.address != address || region.frame != p.frames {
+			data := p.from.Keep(address, region.size)
+			if data == nil {
+				return 0, false
+			}
+			region.address, region.frame, region.digest = address, p.frames, digestCells(data, region.cells)
+		}
+		sum = digest.Mix(sum, region.digest)
 	}
-	return difference != 0
+	return sum, true
+}
+
+// digestCells is a sum, whose terms don't wait for each other.
+func digestCells(data []byte, cells []cell) (sum uint64) {
+	for i := range cells {
+		c := &cells[i]
+		high, low := bits.Mul64(binary.LittleEndian.Uint64(data[c.offset:c.offset+wordSize])&c.bits^c.salt, 0x9e3779b97f4a7c15)
+		sum += high ^ low
+	}
+	return sum
 }
 
 // recorder notes what one definition reads.
@@ -100,12 +114,12 @@ func (r *recorder) pin(a *anchor) bool {
 	return i >= 0
 }
 
-func (r *recorder) note(address uint64, size int, bits, objectEnd uint64) {
+func (r *recorder) note(address uint64, size int, wanted, objectEnd uint64) {
 	start, shift := address&^(wordSize-1), 8*(address%wordSize)
 	for ; size > 0; size, start = size-wordSize, start+wordSize {
-		bits := bits & (allBits >> (64 - 8*min(size, wordSize)))
-		r.reads = append(r.reads, wordRead{start, bits << shift, objectEnd})
-		if rest := bits >> (64 - shift); rest != 0 {
+		part := wanted & (allBits >> (64 - 8*min(size, wordSize)))
+		r.reads = append(r.reads, wordRead{start, part << shift, objectEnd})
+		if rest := part >> (64 - shift); rest != 0 {
 			r.reads = append(r.reads, wordRead{start + wordSize, rest, objectEnd})
 		}
 	}
@@ -121,32 +135,30 @@ func (p *Program) record(r *recorder, w *watch, build func()) {
 	p.recorder, p.tick = r, neverFresh
 	build()
 	p.recorder, p.tick = nil, tick
-	*w = r.finish(p.from, w.words[:0])
+	*w = r.finish(w.addresses[:0])
+	var ok bool
+	if w.digest, ok = p.digestOf(w); !ok || r.broken {
+		w.pattern = nil // so it is read again
+	}
 }
 
-// finish gives the zero watch if something could not be read.
-func (r *recorder) finish(from *memory.Snapshot, spare []uint64) watch {
-	reads := r.merged()
-	words, key := slices.Grow(spare, len(r.pinned)+len(reads)+4), r.key[:0]
+func (r *recorder) finish(addresses []uint64) watch {
+	reads, key := r.merged(), r.key[:0]
+	addresses = slices.Grow(addresses, 6)
 	for _, i := range r.pinned {
-		words, key = append(words, r.given[i].address), binary.AppendUvarint(key, uint64(i)+1)
+		addresses, key = append(addresses, r.given[i].address), binary.AppendUvarint(key, uint64(i)+1)
 	}
 	for rest := reads; len(rest) > 0; {
 		object := firstObject(rest)
 		start := object[0].address
-		data := from.Keep(start, extentOf(object))
-		if data == nil || r.broken {
-			return watch{meshes: r.meshes}
-		}
-		words, key = append(words, start), binary.AppendUvarint(append(key, 0), uint64(len(object)))
+		addresses, key = append(addresses, start), binary.AppendUvarint(append(key, 0), uint64(len(object)))
 		for _, read := range object {
-			words = append(words, binary.LittleEndian.Uint64(data[read.address-start:]))
 			key = binary.LittleEndian.AppendUint64(binary.AppendUvarint(key, read.address-start), read.bits)
 		}
 		rest = rest[len(object):]
 	}
 	r.key = key
-	return watch{r.patternOf(reads), words, r.meshes}
+	return watch{pattern: r.patternOf(reads), addresses: addresses, meshes: r.meshes}
 }
 
 // merged sorts the reads, and leaves one for each word.
@@ -187,9 +199,9 @@ func (r *recorder) patternOf(reads []wordRead) *pattern {
 		object := firstObject(reads)
 		cells := make([]cell, len(object))
 		for i, read := range object {
-			cells[i] = cell{int(read.address - object[0].address), read.bits}
+			cells[i] = cell{int(read.address - object[0].address), read.bits, digest.Mix(digest.Mix(1, uint64(i)), read.bits)}
 		}
-		made.regions, reads = append(made.regions, region{extentOf(object), cells}), reads[len(object):]
+		made.regions, reads = append(made.regions, region{size: extentOf(object), cells: cells}), reads[len(object):]
 	}
 	const mostPatterns = 1024
 	if r.patterns == nil || len(r.patterns) == mostPatterns {
