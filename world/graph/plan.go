@@ -47,7 +47,9 @@ type step struct {
 	length  *prop.Field
 	guards  []Guard
 
-	plain               bool
+	// edge is what WalkNew visits. Its pointers are set once, as setting one costs more while garbage is collected.
+	edge                Edge
+	form                stepForm
 	addressAt           int
 	addressTag, sizeKey uint64
 }
@@ -131,7 +133,7 @@ func (p *Planner) add(plan *Plan, m Member) {
 		s.kind, s.target = kindOf(m), p.later(t.Elem)
 	}
 	if s.kind != inline || !s.target.Empty() {
-		s.findPlain()
+		s.prepare()
 		plan.steps = append(plan.steps, s)
 	}
 }
@@ -154,7 +156,9 @@ func (p *Plan) Empty() bool { return len(p.steps) == 0 }
 // Visitor goes through edges. The edge that Visit is given lasts only for that call.
 type Visitor struct {
 	Visit func(*Edge)
-	edge  Edge
+	// Expect, if set, hears of objects that WalkNew is likely to visit soon.
+	Expect func(address uint64, size int)
+	edge   Edge
 }
 
 // Walk visits the edges in data, which holds one or more values of the plan's type.

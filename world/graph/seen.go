@@ -1,10 +1,7 @@
 package graph
 
 import (
-	"encoding/binary"
 	"math/bits"
-
-	"github.com/physbed/physbed/world/prop"
 )
 
 // Seen is a set of objects, each known by its address and size. [Seen.Reset] makes it ready.
@@ -73,72 +70,4 @@ func (s *Seen) page(key uint64) *seenPage {
 			return page
 		}
 	}
-}
-
-// WalkNew is like [Visitor.Walk] in another order, and much faster. It leaves out
-// the edges of kind One that are null or lead to what has been seen, and adds the rest to that.
-func (v *Visitor) WalkNew(p *Plan, data []byte, seen *Seen) { v.newValues(p, data, 0, seen) }
-
-// newValues takes an array a field at a time, in pieces that stay in the cache.
-func (v *Visitor) newValues(p *Plan, data []byte, at int, seen *Seen) {
-	const piece = 128
-	for size := p.Type.Size; len(data) >= size && !p.Empty(); {
-		items := data[:min(len(data), piece*size)]
-		for i := range p.steps {
-			if s := &p.steps[i]; s.plain {
-				v.newPointers(s, items, size, at, seen)
-			} else {
-				v.newOthers(s, items, size, at, seen)
-			}
-		}
-		data, at = data[len(items):], at+len(items)
-	}
-}
-
-func (v *Visitor) newPointers(s *step, items []byte, size, at int, seen *Seen) {
-	var last uint64 // pointers come in runs
-	for i := 0; i+size <= len(items); i += size {
-		address := binary.LittleEndian.Uint64(items[i+s.addressAt:]) &^ s.addressTag
-		if address == last || address == 0 {
-			continue
-		}
-		last = address
-		if seen.add(address, s.sizeKey) {
-			v.read(s, items[i:], at+i)
-			v.Visit(&v.edge)
-		}
-	}
-}
-
-func (v *Visitor) newOthers(s *step, items []byte, size, at int, seen *Seen) {
-	for ; len(items) >= size; items, at = items[size:], at+size {
-		switch {
-		case s.guards != nil && !inUse(s.guards, items):
-		case s.kind == inline:
-			start, end := s.within(items)
-			v.newValues(s.target, items[start:end], at+start, seen)
-		default:
-			v.read(s, items, at)
-			if e := &v.edge; e.Kind != One || e.Err != nil || e.Count > 0 && seen.Add(e.Address, s.target.seenSize()) {
-				v.Visit(e)
-			}
-		}
-	}
-}
-
-func (p *Plan) seenSize() int {
-	if p.Type.HasVtable {
-		return ByVtable
-	}
-	return p.Type.Size
-}
-
-// findPlain marks a step that is just a word which points at one object.
-func (s *step) findPlain() {
-	slot, tagBits := prop.Slot{Size: s.holder.Size}, s.tagBits
-	if c := s.holder.Container; c != nil {
-		slot, tagBits = c.Data, c.TagBits
-	}
-	s.plain = s.kind == One && s.guards == nil && slot.Size == 8
-	s.addressAt, s.addressTag, s.sizeKey = s.offset+slot.Offset, tagBits, sizeKey(s.target.seenSize())
 }

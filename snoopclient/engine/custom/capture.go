@@ -41,14 +41,22 @@ type capture struct {
 	seen    graph.Seen
 	owned   []prop.Object
 	// listed are the objects that may be bodies or joints, which Owned leaves out.
-	listed       []prop.Object
-	mayList      func(*prop.Type) bool
-	recent       class
-	known        map[*prop.Type]class
-	count        int // of the last frame's owned objects
-	waiting      []unwalked
-	holder       memory.Range // that is being walked
-	depth, bytes int
+	listed    []listedObject
+	mayList   func(*prop.Type) bool
+	recent    *class
+	known     map[*prop.Type]*class
+	classList []*class
+	count     int // of the last frame's owned objects
+	bytes     int
+	waiting   []unwalked
+	depth     int
+	holder    struct{ start, end uint64 } // of the object that is being walked
+}
+
+// listedObject holds no pointer, so that the garbage collector passes it by.
+type listedObject struct {
+	address uint64
+	class   int // in classList
 }
 
 // unwalked is an object whose edges have yet to be followed.
@@ -60,16 +68,15 @@ type unwalked struct {
 type class struct {
 	plan        *graph.Plan
 	mayBeListed bool
+	number      int
 }
 
-func (c *capture) classOf(t *prop.Type) class {
-	if c.recent.plan == nil || c.recent.plan.Type != t {
-		known, ok := c.known[t]
-		if !ok {
-			known = class{c.planner.Plan(t), c.mayList(t)}
-			c.known[t] = known
+func (c *capture) classOf(t *prop.Type) *class {
+	if c.recent == nil || c.recent.plan.Type != t {
+		if c.recent = c.known[t]; c.recent == nil {
+			c.recent = &class{c.planner.Plan(t), c.mayList(t), len(c.classList)}
+			c.known[t], c.classList = c.recent, append(c.classList, c.recent)
 		}
-		c.recent = known
 	}
 	return c.recent
 }
@@ -94,7 +101,7 @@ func (c *capture) object(address uint64, pointedAs *prop.Type) prop.Object {
 
 // walk takes all that the root reaches. It needs nothing from the adapter, so the two can run at once.
 func (c *capture) walk(from *memory.Snapshot, root prop.Object) {
-	c.from, c.visitor.Visit = from, c.follow
+	c.from, c.visitor.Visit, c.visitor.Expect = from, c.follow, from.WillKeep
 	c.notes.Take()
 	c.seen.Reset()
 	c.owned, c.listed, c.bytes = make([]prop.Object, 0, c.count+c.count/32), c.listed[:0], 0
@@ -115,6 +122,7 @@ func (c *capture) walkFrom(o *prop.Object) {
 		last := len(c.waiting) - 1
 		next := c.waiting[last]
 		c.waiting[last], c.waiting = unwalked{}, c.waiting[:last]
+		c.bytes -= len(next.Data) // it is counted again
 		c.enter(next.plan, next.Address, next.Data)
 	}
 }
@@ -122,19 +130,22 @@ func (c *capture) walkFrom(o *prop.Object) {
 // enter follows an object's edges, at once if it can, while its bytes are in the cache.
 func (c *capture) enter(plan *graph.Plan, address uint64, data []byte) {
 	const deepest = 16
+	if c.bytes += len(data); plan.Empty() {
+		return
+	}
 	if c.depth == deepest {
 		c.waiting = append(c.waiting, unwalked{plan, memory.Range{Address: address, Data: data}})
 		return
 	}
 	outer := c.holder
-	c.holder, c.depth = memory.Range{Address: address, Data: data}, c.depth+1
+	c.holder.start, c.holder.end, c.depth = address, address+uint64(len(data)), c.depth+1
 	c.visitor.WalkNew(plan, data, &c.seen)
 	c.holder, c.depth = outer, c.depth-1
 }
 
 // finish gives a frame what was taken, and what only its bodies and joints reach.
 func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func(uint64) *prop.Type) {
-	c.from = from
+	c.from, c.visitor.Expect = from, nil
 	if c.sortListed(frame, classAt) < len(frame.Bodies)+len(frame.Joints) {
 		for i := range frame.Bodies {
 			c.walkFrom(&frame.Bodies[i].Raw)
@@ -150,17 +161,16 @@ func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func
 // sortListed counts the listed objects that are bodies or joints, and owns the rest.
 func (c *capture) sortListed(frame *world.Frame, classAt func(uint64) *prop.Type) (count int) {
 	bodies := frame.Bodies // which mostly come in the same order
-	for i := range c.listed {
-		switch o := &c.listed[i]; {
-		case len(bodies) > 0 && bodies[0].Raw.Address == o.Address && bodies[0].Raw.Type == o.Type:
+	for _, o := range c.listed {
+		switch t := c.classList[o.class].plan.Type; {
+		case len(bodies) > 0 && bodies[0].Raw.Address == o.address && bodies[0].Raw.Type == t:
 			bodies, count = bodies[1:], count+1
-		case classAt(o.Address) == o.Type:
+		case classAt(o.address) == t:
 			count++
 		default:
-			c.owned = append(c.owned, *o)
+			c.owned = append(c.owned, prop.Object{Type: t, Address: o.address, Data: c.from.Keep(o.address, t.Size)})
 		}
 	}
-	clear(c.listed) // or it would keep this frame's bytes alive
 	c.listed = c.listed[:0]
 	return count
 }
@@ -171,13 +181,10 @@ func (c *capture) follow(e *graph.Edge) {
 	switch {
 	case e.Err != nil:
 		c.notes.Add("a %s is unreadable: %v", e.Holder.Name, e.Err)
-	case e.Count == 0:
 	case len(c.owned)+len(c.listed) >= mostObjects || c.bytes >= mostBytes:
 		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
 	case e.Kind == graph.One:
-		if o := c.object(e.Address, t); o.Address == e.Address || c.seen.Add(o.Address, graph.ByVtable) {
-			c.addOne(t, o)
-		}
+		c.takeOne(e.Address, t)
 	case e.Kind == graph.Many:
 		c.take(e.Target, e.Address, e.Count*t.Size, danglingRun)
 	case e.Kind == graph.Text:
@@ -199,37 +206,39 @@ func (c *capture) takeNodes(holder *prop.Type, node *graph.Plan, extent prop.Ext
 }
 
 func (c *capture) take(plan *graph.Plan, address uint64, size int, fault *prop.Type) {
-	var data []byte
-	switch offset, within := address-c.holder.Address, c.holder.Data; {
-	case offset < uint64(len(within)) && size <= len(within)-int(offset) && plan.Empty():
-		data = within[offset:][:size:size] // as a short string is
-	case !c.seen.Add(address, size):
+	// What lies within its holder, as a short string does, is seldom reached any other way.
+	within := address >= c.holder.start && address < c.holder.end && plan.Empty()
+	if !within && !c.seen.Add(address, size) {
 		return
-	case size <= mostBytes:
+	}
+	var data []byte
+	if size <= mostBytes {
 		data = c.from.Keep(address, size)
 	}
 	if data == nil {
 		c.addFault(plan.Type, prop.Object{Type: fault, Address: address})
 		return
 	}
-	c.add(&c.owned, plan, address, data)
+	c.owned = append(c.owned, prop.Object{Type: plan.Type, Address: address, Data: data})
+	c.enter(plan, address, data)
 }
 
-func (c *capture) addOne(pointedAs *prop.Type, o prop.Object) {
+func (c *capture) takeOne(address uint64, pointedAs *prop.Type) {
+	o := c.object(address, pointedAs)
+	if o.Address != address && !c.seen.Add(o.Address, graph.ByVtable) {
+		return
+	}
 	if o.Data == nil {
 		c.addFault(pointedAs, o)
-	} else if class := c.classOf(o.Type); class.mayBeListed {
-		c.add(&c.listed, class.plan, o.Address, o.Data)
+		return
+	}
+	class := c.classOf(o.Type)
+	if class.mayBeListed {
+		c.listed = append(c.listed, listedObject{o.Address, class.number})
 	} else {
-		c.add(&c.owned, class.plan, o.Address, o.Data)
+		c.owned = append(c.owned, o)
 	}
-}
-
-func (c *capture) add(to *[]prop.Object, plan *graph.Plan, address uint64, data []byte) {
-	*to, c.bytes = append(*to, prop.Object{Type: plan.Type, Address: address, Data: data}), c.bytes+len(data)
-	if !plan.Empty() {
-		c.enter(plan, address, data)
-	}
+	c.enter(class.plan, o.Address, o.Data)
 }
 
 func (c *capture) addFault(wanted *prop.Type, o prop.Object) {

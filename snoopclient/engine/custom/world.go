@@ -40,7 +40,7 @@ func newWorld(types *schema.Schema, root engine.Root, adapterName string, adapte
 	}
 	var err error
 	w.Program, err = binding.Bind(adapterName, adapterSource, types, rootType, (&classCache{find: shared}).whole)
-	w.capture = &capture{classes: classCache{find: shared}, pointerSize: types.PointerSize, mayList: w.MayList, known: map[*prop.Type]class{}}
+	w.capture = &capture{classes: classCache{find: shared}, pointerSize: types.PointerSize, mayList: w.MayList, known: map[*prop.Type]*class{}}
 	return w, err
 }
 

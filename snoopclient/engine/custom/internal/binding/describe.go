@@ -218,10 +218,11 @@ func (a *arguments) objectKind() (kind objectKind) {
 
 type bodyKind struct {
 	objectKind
-	state  setters[body]
-	def    setters[bodyDef]
-	loops  []*loop
-	shapes block
+	state      setters[body]
+	def        setters[bodyDef]
+	loops      []*loop
+	shapes     block
+	lastShapes []shape
 }
 
 func describeBody(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {

@@ -275,6 +275,11 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	}
 	size := items.item.Size
 	item := r.item(size)
+	first, pointsAt := inner.on(item, items.item), 0
+	slot, _, isPointer := first.pointer()
+	if isPointer && first.isIndirect() {
+		pointsAt = min(items.item.Elem.Size, 1024)
+	}
 	all := func() memory.Range {
 		address, count := items.find()
 		data := r.from.Keep(address, count*size)
@@ -292,10 +297,14 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	return &loop{item: item, all: all, each: func(visit func()) {
 		all := all()
 		for at := 0; at < len(all.Data); at += size {
+			const ahead = 6
+			if later := at + ahead*size; pointsAt > 0 && later < len(all.Data) {
+				r.from.WillKeep(slot.Read(all.Data[later:]), pointsAt)
+			}
 			item.move(all.Address+uint64(at), all.Data[at:at+size])
 			visit()
 		}
-	}}, inner.on(item, items.item), true
+	}}, first, true
 }
 
 // present goes round once unless a value is missing.

@@ -39,9 +39,10 @@ type Program struct {
 }
 
 type bodyState struct {
-	def   *bodyDef
-	kind  *bodyKind
-	class *prop.Type
+	def    *bodyDef
+	shapes int // in def, which is seldom in the cache
+	kind   *bodyKind
+	class  *prop.Type
 	watch
 }
 
@@ -62,7 +63,7 @@ func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels
 	p.readSettings()
 	frame.Bodies = make([]body, 0, p.lastBodyCount+p.lastBodyCount/64)
 	if p.knowsContacts {
-		frame.Contacts = unzeroed.Contacts(p.lastContactCount + p.lastContactCount/16)
+		frame.Contacts = unzeroed.Contacts(p.lastContactCount + p.lastContactCount/32)
 	}
 	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
@@ -151,7 +152,7 @@ func (p *Program) addBody(kind *bodyKind) {
 		state.class = raw.Type
 		p.define(kind, state, p.bodies.Label(raw.Address))
 	}
-	p.shapes += len(state.def.Shapes)
+	p.shapes += state.shapes
 	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
 	added := extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
@@ -178,9 +179,16 @@ func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
 		kind.def.apply(p.def)
 		kind.shapes.run()
 	})
+	// Like bodies come in runs, and sharing their shapes leaves less to keep and to collect.
+	if len(state.meshes) == 0 {
+		if reflect.DeepEqual(p.def.Shapes, kind.lastShapes) {
+			p.def.Shapes = kind.lastShapes
+		}
+		kind.lastShapes = p.def.Shapes
+	}
 	// A watched word of flags may have others in it that change all the time.
 	if state.def == nil || len(state.meshes) > 0 || !reflect.DeepEqual(state.def, p.def) {
-		state.def = p.def
+		state.def, state.shapes = p.def, len(p.def.Shapes)
 	}
 }
 

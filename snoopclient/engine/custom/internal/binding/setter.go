@@ -56,6 +56,9 @@ func (s setters[T]) apply(to *T) {
 // applyAll sets a T from each of a loop's items, a field at a time where it can.
 func (s setters[T]) applyAll(to []T, item *anchor, items memory.Range) {
 	for i := range s {
+		// The next items are fetched meanwhile, a part for each field.
+		part := len(items.Data)/len(s) + 1
+		item.r.from.WillKeep(items.Address+uint64(len(items.Data)+i*part), part)
 		c := &s[i].shortcut
 		if c.base == item && c.end <= item.size && c.copyAll(items.Data, item.size, unsafe.Pointer(&to[0]), unsafe.Sizeof(to[0])) {
 			continue
