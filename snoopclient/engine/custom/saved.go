@@ -20,6 +20,18 @@ func ReadSaved(data []byte, adapterPath string) (*world.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	saved, err := savedWorld(file, adapterPath, source)
+	if err != nil {
+		return nil, err
+	}
+	frame, err := saved.Read(memory.NewSnapshot(file.Heap), nil)
+	if err != nil {
+		return nil, errors.New("its root object is damaged")
+	}
+	return frame, nil
+}
+
+func savedWorld(file *objectfile.File, adapterName string, adapterSource []byte) (*customWorld, error) {
 	classes := func(vtable uint64, pointedAs *prop.Type) (*prop.Type, int) {
 		if class := file.Class(vtable); class != nil {
 			if offset, is := class.BaseOffset(pointedAs.Name); is {
@@ -29,13 +41,5 @@ func ReadSaved(data []byte, adapterPath string) (*world.Frame, error) {
 		return nil, 0
 	}
 	root := engine.Root{Object: file.Root, Engine: file.RootType.Name, Type: file.RootType.Name}
-	saved, err := newWorld(file.Schema, root, adapterPath, source, classes)
-	if err != nil {
-		return nil, err
-	}
-	frame, err := saved.Read(memory.NewSnapshot(file.Heap), nil)
-	if err != nil {
-		return nil, errors.New("its root object is damaged")
-	}
-	return frame, nil
+	return newWorld(file.Schema, root, adapterName, adapterSource, classes)
 }
