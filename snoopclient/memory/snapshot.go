@@ -147,6 +147,9 @@ func (s *Snapshot) miss(address uint64, size int) []byte {
 	length := max(readAhead, (int(address-start)+size+pageSize-1)&^(pageSize-1))
 	s.cost.Late++
 	block := Range{start, s.late(start, length, address+uint64(size))}
+	if block.Data == nil && length > readAhead {
+		return nil // an absurd length says nothing of the page where it starts
+	}
 	s.pages[start] = block
 	for at := pageSize; at < min(len(block.Data), readAhead); at += pageSize {
 		s.pages[start+uint64(at)] = block

@@ -2,7 +2,6 @@ package binding
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
@@ -81,7 +80,7 @@ func (p *Program) readSettings() {
 		p.nextSettings.FloatBits = 64
 	}
 	p.worldSteps.run()
-	if !reflect.DeepEqual(p.settings, &p.nextSettings) {
+	if !same(p.settings, &p.nextSettings) {
 		p.settings = new(p.nextSettings)
 	}
 	p.frame.Settings = p.settings
@@ -180,14 +179,12 @@ func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
 		kind.shapes.run()
 	})
 	// Like bodies come in runs, and sharing their shapes leaves less to keep and to collect.
-	if len(state.meshes) == 0 {
-		if reflect.DeepEqual(p.def.Shapes, kind.lastShapes) {
-			p.def.Shapes = kind.lastShapes
-		}
-		kind.lastShapes = p.def.Shapes
+	if same(&kind.lastShapes, &p.def.Shapes) {
+		p.def.Shapes = kind.lastShapes
 	}
+	kind.lastShapes = p.def.Shapes
 	// A watched word of flags may have others in it that change all the time.
-	if state.def == nil || len(state.meshes) > 0 || !reflect.DeepEqual(state.def, p.def) {
+	if !same(state.def, p.def) {
 		state.def, state.shapes = p.def, len(p.def.Shapes)
 	}
 }
@@ -229,7 +226,7 @@ func (p *Program) addJoint(kind *jointKind) {
 	if state.kind != kind || state.def.A != p.ends.A || state.def.B != p.ends.B || state.class != raw.Type || p.changed(&state.watch) {
 		def := &jointDef{Name: p.joints.Label(raw.Address).Name, Class: raw.Type.Name, A: p.ends.A, B: p.ends.B}
 		p.record(&kind.recorder, &state.watch, func() { kind.def.apply(def) })
-		if state.kind, state.class = kind, raw.Type; !reflect.DeepEqual(state.def, def) {
+		if state.kind, state.class = kind, raw.Type; !same(state.def, def) {
 			state.def = def
 		}
 	}
