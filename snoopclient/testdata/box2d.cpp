@@ -1,5 +1,6 @@
 // A Box2D game that prints, as scene JSON, what Box2D's own functions say of its world.
-// Commands on standard input: step, replace (the first ball), filter, destroy. An argument adds that many boxes.
+// Commands on standard input: step, replace (the first ball), fault (body 5 gets an empty mask),
+// filter, destroy. An argument adds that many boxes.
 #include <box2d/box2d.h>
 
 #include <cmath>
@@ -181,6 +182,12 @@ int main(int argc, char** argv) {
   std::string command = "step";
   do {
     if (command == "filter") world->SetContactFilter(new OwnFilter);
+    if (command == "fault") {
+      b2Filter nothing;
+      nothing.maskBits = 0;
+      bodies[4]->GetFixtureList()->SetFilterData(nothing);
+      bodies[4]->SetAwake(true);
+    }
     if (command == "replace") {
       world->DestroyBody(bodies[1]);
       bodies.erase(bodies.begin() + 1);

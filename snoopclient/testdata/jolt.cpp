@@ -1,5 +1,6 @@
 // A Jolt game that prints, as scene JSON, what Jolt's own functions say of its world.
-// Commands on standard input: step, replace (the first ball), filter, destroy. An argument adds that many boxes.
+// Commands on standard input: step, replace (the first ball), fault (body 3 goes to a layer that
+// meets none), filter, destroy. An argument adds that many boxes.
 #include "jolt_scene.h"
 
 #include <Jolt/Core/Factory.h>
@@ -112,11 +113,11 @@ int main(int argc, char** argv) {
   RegisterDefaultAllocator();
   Factory::sInstance = new Factory;
   RegisterTypes();
-  ObjectLayerPairFilterTable layers(2);
+  ObjectLayerPairFilterTable layers(3);
   layers.EnableCollision(0, 1);
   layers.EnableCollision(1, 1);
-  BroadPhaseLayerInterfaceTable broadLayers(2, 1);
-  ObjectVsBroadPhaseLayerFilterTable broadFilter(broadLayers, 1, layers, 2);
+  BroadPhaseLayerInterfaceTable broadLayers(3, 1);
+  ObjectVsBroadPhaseLayerFilterTable broadFilter(broadLayers, 1, layers, 3);
   TempAllocatorMalloc scratch;
   JobSystemSingleThreaded jobs(cMaxPhysicsJobs);
   Listener listener;
@@ -136,6 +137,7 @@ int main(int argc, char** argv) {
   std::string command = "step";
   do {
     if (command == "filter") scene.system.SetSimShapeFilter(new SimShapeFilter);
+    if (command == "fault") scene.system.GetBodyInterface().SetObjectLayer(scene.bodies[2]->GetID(), 2);
     if (command == "replace") {
       scene.system.GetBodyInterface().RemoveBody(scene.bodies[1]->GetID());
       scene.system.GetBodyInterface().DestroyBody(scene.bodies[1]->GetID());
