@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 )
 
@@ -106,8 +107,7 @@ func (s *Snapshot) Keep(address uint64, size int) []byte { return s.get(&s.kept,
 // Borrow is like [Snapshot.Keep] and cheaper, but its bytes last only until the next Begin.
 func (s *Snapshot) Borrow(address uint64, size int) []byte { return s.get(&s.lent, address, size) }
 
-// WillKeep hints at a Keep that is some objects away. A large burst doesn't fit
-// in the processor's cache, and waiting for each object would be most of a decode.
+// WillKeep hints at a Keep that is some objects away, so that its bytes are in the processor's cache by then.
 func (s *Snapshot) WillKeep(address uint64, size int) { s.kept.hint(address, size) }
 
 // WillBorrow is the same hint for a Borrow.
@@ -266,7 +266,7 @@ func (p *plan) hint(address uint64, size int) {
 		p.hinted = p.blockAt(address)
 	}
 	if offset := address - p.hinted.Address; offset < uint64(len(p.hinted.Data)) {
-		prefetch(&p.hinted.Data[offset], size)
+		prefetch.Bytes(&p.hinted.Data[offset], size)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -29,6 +30,8 @@ type slot struct {
 	solid world.ID // or NoBody, for a sensor or a free slot
 }
 
+const bodiesAhead = 6
+
 var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
 
 // bodyIn reads the body in a slot, or returns nil if what lies there is none.
@@ -50,6 +53,10 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
 	for i := range count {
 		r.slots = append(r.slots, slot{solid: world.NoBody})
+		if i+bodiesAhead < count {
+			from.WillKeep(engine.Pointer(list, 8*(i+bodiesAhead)), at.Size+r.at.motion.Size) // Jolt allocates the two as one
+			prefetch.Spare(frame.Bodies, bodiesAhead, 1)
+		}
 		address := engine.Pointer(list, 8*i)
 		if address&freedSlot != 0 {
 			continue

@@ -8,9 +8,11 @@ import (
 	"strconv"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // contactReader reads the hash map in which Jolt keeps the last step's manifolds. It has none
@@ -54,6 +56,9 @@ func (c *contactReader) read(from *memory.Snapshot) {
 	budget := len(c.store) / c.at.manifold.pointSize // no more points fit, unless entries overlap
 	var a, b placement
 	for i, marks := range c.marks {
+		if ahead := 256 * (i + 4); ahead < len(c.store) {
+			prefetch.Bytes(&c.store[ahead], 256)
+		}
 		for ; marks != 0 && c.list.Points() <= budget; marks &= marks - 1 {
 			c.addManifold(from, c.store[4*(64*i+bits.TrailingZeros64(marks)):], &a, &b)
 		}
@@ -66,27 +71,32 @@ func (c *contactReader) markEntries() {
 	at, store, words := &c.at.manifold, c.store, len(c.store)/256+1
 	marks := slices.Grow(c.marks[:0], words)[:words]
 	clear(marks)
-	// Chains are followed a link at a time, with no branch on a link, so that the processor fetches many at once.
+	// All chains are followed a link at a time, with no branch on a link, so that the processor fetches many at once.
 	links := slices.Grow(c.links[:0], len(c.buckets)/4)[:len(c.buckets)/4]
-	count := 0
 	for i := range links {
-		links[count] = engine.Int32(c.buckets, 4*i)
-		count += int(uint32(^links[count]) >> 31)
+		links[i] = engine.Int32(c.buckets, 4*i)
 	}
-	for count > 0 {
-		more := 0
-		for _, link := range links[:count] {
+	for links = withoutEnds(links); len(links) > 0; links = withoutEnds(links) {
+		for i, link := range links {
+			links[i] = -1
 			if offset := int(link); offset%4 == 0 && offset+at.points <= len(store) {
 				if word, bit := &marks[offset/256], uint64(1)<<(offset/4%64); *word&bit == 0 {
 					*word |= bit
-					links[more] = engine.Int32(store, offset+at.next)
-					more += int(uint32(^links[more]) >> 31)
+					links[i] = engine.Int32(store, offset+at.next)
 				}
 			}
 		}
-		count = more
 	}
 	c.marks, c.links = marks, links
+}
+
+func withoutEnds(links []int32) []int32 {
+	count := 0
+	for _, link := range links {
+		links[count] = link
+		count += int(uint32(^link) >> 31)
+	}
+	return links[:count]
 }
 
 // placement is a body's rotation as a matrix, and its centre of mass, from which Jolt measures contacts.
@@ -111,7 +121,10 @@ func (c *contactReader) place(from *memory.Snapshot, p *placement, id int32) boo
 	if data == nil {
 		return false
 	}
-	x, y, z := floats(data[at.rotation:])
+	if ahead := 8 * (slot + bodiesAhead); ahead < len(c.bodies) { // manifolds come nearly in the order of the bodies
+		from.WillKeep(engine.Pointer(c.bodies, ahead), at.rotation+16)
+	}
+	x, y, z := floats(data, at.rotation)
 	w := single.Real(data, at.rotation+12)
 	p.rows[0][0], p.rows[0][1], p.rows[0][2] = 1-2*(y*y+z*z), 2*(x*y-z*w), 2*(x*z+y*w)
 	p.rows[1][0], p.rows[1][1], p.rows[1][2] = 2*(x*y+z*w), 1-2*(x*x+z*z), 2*(y*z-x*w)
@@ -122,10 +135,9 @@ func (c *contactReader) place(from *memory.Snapshot, p *placement, id int32) boo
 }
 
 // floats and turn work in scalars, which Go keeps in registers as it doesn't arrays.
-func floats(data []byte) (x, y, z float64) {
-	le := binary.LittleEndian
-	_ = data[11]
-	return float64(math.Float32frombits(le.Uint32(data))), float64(math.Float32frombits(le.Uint32(data[4:]))), float64(math.Float32frombits(le.Uint32(data[8:])))
+func floats(data []byte, at int) (x, y, z float64) {
+	le, v := binary.LittleEndian, (*[12]byte)(data[at:at+12])
+	return float64(math.Float32frombits(le.Uint32(v[:]))), float64(math.Float32frombits(le.Uint32(v[4:]))), float64(math.Float32frombits(le.Uint32(v[8:])))
 }
 
 func (p *placement) turn(a, b, c float64) (x, y, z float64) {
@@ -139,20 +151,23 @@ func (c *contactReader) addManifold(from *memory.Snapshot, entry []byte, onA, on
 	if at.points+count*at.pointSize > len(entry) || !c.place(from, onA, a) || !c.place(from, onB, b) {
 		return
 	}
-	nx, ny, nz := onB.turn(floats(entry[at.normal:]))
+	nx, ny, nz := onB.turn(floats(entry, at.normal))
 	// Of a point on A only its height along the normal matters, which A's own space gives with less work.
 	m := &onA.rows
 	ux, uy, uz := m[0][0]*nx+m[1][0]*ny+m[2][0]*nz, m[0][1]*nx+m[1][1]*ny+m[2][1]*nz, m[0][2]*nx+m[1][2]*ny+m[2][2]*nz
 	apart := (onA.center[0]-onB.center[0])*nx + (onA.center[1]-onB.center[1])*ny + (onA.center[2]-onB.center[2])*nz
-	contacts := c.list.Add(uint64(uint32(a)), uint64(uint32(b)), count)
+	contacts, points := c.list.Add(uint64(uint32(a)), uint64(uint32(b)), count), entry[at.points:]
+	m = &onB.rows
 	for i := range contacts {
-		point, to := entry[at.points+i*at.pointSize:], &contacts[i]
-		ax, ay, az := floats(point[at.onA:])
-		bx, by, bz := onB.turn(floats(point[at.onB:]))
+		point, to := points[i*at.pointSize:], &contacts[i]
+		ax, ay, az := floats(point, at.onA)
+		x, y, z := floats(point, at.onB)
+		// This is turn, which is too long for Go to inline.
+		bx, by, bz := m[0][0]*x+m[0][1]*y+m[0][2]*z, m[1][0]*x+m[1][1]*y+m[1][2]*z, m[2][0]*x+m[2][1]*y+m[2][2]*z
 		to.Position[0], to.Position[1], to.Position[2] = bx+onB.center[0], by+onB.center[1], bz+onB.center[2]
 		to.Normal[0], to.Normal[1], to.Normal[2] = -nx, -ny, -nz
-		to.Depth = world.Some(apart + ax*ux + ay*uy + az*uz - (bx*nx + by*ny + bz*nz))
-		to.Impulse = world.Some(single.Real(point, at.impulse))
+		to.Depth = world.Some(apart + (ax*ux - bx*nx) + ((ay*uy - by*ny) + (az*uz - bz*nz)))
+		to.Impulse = world.Some(prop.Widen(binary.LittleEndian.Uint32(point[at.impulse : at.impulse+4])))
 	}
 }
 

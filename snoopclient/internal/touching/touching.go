@@ -1,14 +1,17 @@
 // Package touching gathers a frame's contacts and pairs before its bodies have
 // their ids, so that the two can be decoded at once. Of physbed it imports only
-// world and unzeroed.
+// world, prefetch and unzeroed.
 package touching
 
 import (
 	"slices"
 
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/world"
 )
+
+const contactsAhead = 16
 
 // Apart keeps what two cores write off one cache line, which they would otherwise pass back and forth.
 type Apart [128]byte
@@ -47,6 +50,7 @@ func (l *List) Add(a, b uint64, points int) []world.Contact {
 	if first+points > cap(l.contacts) {
 		l.contacts = slices.Grow(l.contacts, points)
 	}
+	prefetch.Spare(l.contacts, contactsAhead, points)
 	l.contacts = l.contacts[:first+points]
 	added := l.contacts[first:]
 	for i := range added {

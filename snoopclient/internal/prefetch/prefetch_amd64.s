@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func prefetch(start *byte, size int)
-TEXT ·prefetch(SB), NOSPLIT, $0-16
+// func fetch(start *byte, size int)
+TEXT ·fetch(SB), NOSPLIT, $0-16
 	MOVQ start+0(FP), AX
 	MOVQ size+8(FP), BX
 	ADDQ AX, BX

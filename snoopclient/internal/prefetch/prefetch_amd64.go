@@ -1,0 +1,4 @@
+package prefetch
+
+//go:noescape
+func fetch(start *byte, size int)

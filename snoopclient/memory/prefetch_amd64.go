@@ -1,4 +1,0 @@
-package memory
-
-//go:noescape
-func prefetch(start *byte, size int)
