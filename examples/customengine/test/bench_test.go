@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/physbed/physbed/internal/roomy"
 	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/internal/testkit/tumble"
@@ -13,36 +14,42 @@ import (
 
 // BenchmarkRowSchemaSnoop gives each adapter's time for 10 MB, from frames of about that size.
 func BenchmarkRowSchemaSnoop(b *testing.B) {
-	game, ours, _ := start(b, tumble.Game(b), "--bodies", "11000", "--steps", "1")
-	bullet := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", "10000", "--frames", "1", "--wait")
-	var games [2]world.Live
-	for i, name := range []string{ours, "pid:" + strconv.Itoa(bullet.Pid())} {
-		unpaced := []source.Options{options(b), {}}[i]
-		unpaced.Rate = 1000
-		opened, err := source.Open(b.Context(), name, unpaced)
-		check(b, err)
-		defer opened.Close()
-		games[i] = opened.(world.Live)
+	roomy.Heap() // as the commands do
+	_, name, _ := start(b, tumble.Game(b), "--bodies", "11000", "--steps", "1")
+	ours := openUnpaced(b, name, options(b))
+	for _, row := range []struct{ name, bodies, steps string }{
+		{"snoop-custom", "4600", "5"},
+		{"info/snoop-custom-against-bullet-without-contacts", "9000", "1"},
+	} {
+		b.Run(row.name, func(b *testing.B) {
+			game := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", row.bodies, "--awake", "--fast", "--frames", row.steps, "--wait")
+			bullet := openUnpaced(b, "pid:"+strconv.Itoa(game.Pid()), source.Options{})
+			if row.steps != "1" {
+				game.Send("")
+				testkit.Eventually(b, "the steps to end", func() bool { return len(next(b, bullet).Contacts) > 0 })
+			}
+			compareSnoops(b, [2]world.Live{ours, bullet})
+		})
 	}
-	b.Run("snoop-custom", func(b *testing.B) { compareSnoops(b, games, 15, func() {}) })
-	b.Run("info/snoop-custom-stepping", func(b *testing.B) {
-		// After 60 steps the bodies would sleep, and have no contacts.
-		compareSnoops(b, games, 5, func() { game.Send(""); awaitBodies(game) })
-	})
+}
+
+func openUnpaced(b *testing.B, name string, options source.Options) world.Live {
+	options.Rate = 1000
+	opened, err := source.Open(b.Context(), name, options)
+	check(b, err)
+	b.Cleanup(func() { opened.Close() })
+	return opened.(world.Live)
 }
 
 // compareSnoops takes the two games in batches, so that each pays for collecting its own garbage.
-func compareSnoops(b *testing.B, games [2]world.Live, batches int, step func()) {
-	const batch = 8
+func compareSnoops(b *testing.B, games [2]world.Live) {
+	const batches, batch = 11, 16
 	var times [2][]float64
 	var last [2]*world.Frame
 	for range batches {
 		for i, game := range games {
 			total := 0.0
 			for range batch {
-				if i == 0 {
-					step()
-				}
 				last[i] = next(b, game)
 				total += last[i].Cost.Milliseconds * 10e6 / float64(last[i].Cost.Bytes)
 			}

@@ -55,11 +55,14 @@ func (w *customWorld) Read(from *memory.Snapshot, labels *engine.Labels) (*world
 	root := frame.Raw
 	from.Beside(func() {
 		if w.described {
-			w.Program.Read(from, w.root.Object, labels, frame, &w.notes)
+			w.ReadBodies(from, w.root.Object, labels, frame, &w.notes)
 		} else {
 			w.notes.Add("no --adapter says which objects are bodies, so only the world's fields are shown")
 		}
 	}, func(from *memory.Snapshot) { w.capture.walk(from, root) })
+	if w.described {
+		w.ReadRest()
+	}
 	w.capture.finish(from, frame, w.ClassAt)
 	frame.Notes = append(w.notes.Take(), w.capture.notes.Take()...)
 	return frame, nil

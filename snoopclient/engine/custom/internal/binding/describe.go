@@ -271,15 +271,8 @@ func describeContact(b *binder, args starlark.Tuple, named []starlark.Tuple) (st
 	a, p := b.arguments(args, named), b.program
 	values := contactSettings.bind(a)
 	p.knowsContacts = true
-	innermost := p.laterSteps.add(b.loops, func() { values.apply(&p.addContacts(1)[0]) })
-	innermost.whole = func(item *anchor, items memory.Range) {
-		const piece = 64 // contacts, which stay in the nearest cache
-		for len(items.Data) > 0 {
-			size := min(len(items.Data), piece*item.size)
-			values.applyAll(p.addContacts(size/item.size), item, memory.Range{Address: items.Address, Data: items.Data[:size]})
-			items = memory.Range{Address: items.Address + uint64(size), Data: items.Data[size:]}
-		}
-	}
+	innermost := p.laterSteps.add(b.loops, func() { values.apply(&blank(p.growContacts(1))[0]) })
+	innermost.whole = func(item *anchor, items memory.Range) { p.addContacts(values, item, items) }
 	return starlark.None, a.done()
 }
 

@@ -278,7 +278,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	first, pointsAt := inner.on(item, items.item), 0
 	slot, _, isPointer := first.pointer()
 	if isPointer && first.isIndirect() {
-		pointsAt = min(items.item.Elem.Size, 1024)
+		pointsAt = min(items.item.Elem.Size, 1024) + 128 // what an object holds is often allocated just after it
 	}
 	all := func() memory.Range {
 		address, count := items.find()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -52,8 +53,8 @@ type jointState struct {
 	watch
 }
 
-// Read fills in a frame from the root at an address.
-func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
+// ReadBodies starts to fill in a frame from the root at an address, and [Program.ReadRest] finishes it.
+func (p *Program) ReadBodies(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
 	p.from, p.frame, p.notes, p.items, p.shapes = from, frame, notes, 0, 0
 	p.frames++
 	p.root.move(root, nil)
@@ -67,6 +68,11 @@ func (p *Program) Read(from *memory.Snapshot, root uint64, labels *engine.Labels
 	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
 	p.bodyIDs.index(len(frame.Bodies))
+}
+
+// ReadRest adds all that refers to bodies. It may use the snapshot's spare core.
+func (p *Program) ReadRest() {
+	frame := p.frame
 	p.laterSteps.run()
 	p.release()
 	frame.Contacts = slices.Clip(frame.Contacts)
@@ -153,6 +159,7 @@ func (p *Program) addBody(kind *bodyKind) {
 	}
 	p.shapes += state.shapes
 	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
+	prefetch.Spare(p.frame.Bodies, 4, 1)
 	added := extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
 	kind.state.apply(added)
@@ -201,18 +208,6 @@ func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *me
 	if p.shapes+len(p.def.Shapes) <= world.MaxShapes {
 		p.def.Shapes = append(p.def.Shapes, added)
 	}
-}
-
-// addContacts returns new contacts, of which nothing is known.
-func (p *Program) addContacts(count int) []contact {
-	first := len(p.frame.Contacts)
-	p.frame.Contacts = slices.Grow(p.frame.Contacts, count)[:first+count]
-	added := p.frame.Contacts[first:]
-	clear(added)
-	for i := range added {
-		added[i].A, added[i].B = world.NoBody, world.NoBody
-	}
-	return added
 }
 
 func (p *Program) addJoint(kind *jointKind) {

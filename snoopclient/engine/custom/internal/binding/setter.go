@@ -56,11 +56,7 @@ func (s setters[T]) apply(to *T) {
 // applyAll sets a T from each of a loop's items, a field at a time where it can.
 func (s setters[T]) applyAll(to []T, item *anchor, items memory.Range) {
 	for i := range s {
-		// The next items are fetched meanwhile, a part for each field.
-		part := len(items.Data)/len(s) + 1
-		item.r.from.WillKeep(items.Address+uint64(len(items.Data)+i*part), part)
-		c := &s[i].shortcut
-		if c.base == item && c.end <= item.size && c.copyAll(items.Data, item.size, unsafe.Pointer(&to[0]), unsafe.Sizeof(to[0])) {
+		if s[i:i+1].copyAll(to, item, items.Data) {
 			continue
 		}
 		for row := range to {
@@ -69,6 +65,17 @@ func (s setters[T]) applyAll(to []T, item *anchor, items memory.Range) {
 			s[i : i+1].apply(&to[row])
 		}
 	}
+}
+
+// copyAll is applyAll by shortcuts alone, which change nothing but the Ts. It reports whether they were enough.
+func (s setters[T]) copyAll(to []T, item *anchor, items []byte) bool {
+	for i := range s {
+		c := &s[i].shortcut
+		if c.base != item || c.end > item.size || !c.copyAll(items, item.size, unsafe.Pointer(&to[0]), unsafe.Sizeof(to[0])) {
+			return false
+		}
+	}
+	return true
 }
 
 // copyAll copies the field of each item to structs that lie a stride apart. It
