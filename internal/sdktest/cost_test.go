@@ -17,7 +17,7 @@ func BenchmarkRowStream(b *testing.B) {
 	for _, size := range []struct{ bodies, frames int }{{1000, 72}, {10000, 28}} {
 		for _, row := range []struct{ name, fields, address string }{
 			{"stream-cost/", "slim", anyPort}, {"stream-raw/", "raw", anyPort}, {"info/stream-with-no-viewer-", "raw", ""},
-			{"info/stream-whole-step-", "whole", anyPort},
+			{"info/stream-whole-step-", "whole", anyPort}, {"info/stream-a-shape-for-each-body-", "unshared", anyPort}, {"info/stream-jointed-", "jointed", anyPort},
 		} {
 			b.Run(row.name+strconv.Itoa(size.bodies), func(b *testing.B) {
 				steps := size.frames

@@ -25,45 +25,52 @@ public:
     template <class Describe>
     PHYSBED_INLINE std::uint32_t numberOf(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
         // Most objects come where they came in the last frame, and as they were, which needs no search.
-        std::uint32_t number = position < order.size() ? order[position] : 0;
-        if (number >= slots.size() || slots[number].id != id || slots[number].revision != revision || slots[number].seen == 0) {
-            number = update(id, revision, describe, changes);
-        }
-        position++;
-        present += std::exchange(slots[number].seen, frame) != frame;
-        return number;
+        const std::size_t at = position++;
+        if (at < order.size() && order[at].id == id && order[at].revision == revision) return order[at].number;
+        return update(at, id, revision, describe, changes);
     }
 
     // Forgets the objects that the frame left out.
     void endFrame(Changes<Definition>& changes) {
-        for (std::uint32_t number = 0; present < numbers.size(); number++) {
+        const std::size_t count = std::exchange(position, 0);
+        if (!std::exchange(displaced, false) && count == order.size()) return;
+        order.resize(count);
+        for (const Place& place : order) slots[place.number].seen = true;
+        for (std::uint32_t number = 0; number < slots.size(); number++) {
             Slot& slot = slots[number];
-            if (slot.seen == frame || slot.seen == 0) continue;
+            if (std::exchange(slot.seen, false) || !slot.used) continue;
             numbers.erase(slot.id);
             slot = {};
             unused.push_back(number);
             changes.push_back({number, nullptr});
         }
-        frame++;
-        position = present = 0;
     }
 
 private:
+    struct Place {
+        Id id;
+        std::uint64_t revision;
+        std::uint32_t number;
+    };
+
     struct Slot {
         Id id = noBody;
-        std::uint64_t revision = 0, seen = 0;
+        std::uint64_t revision = 0;
+        bool used = false, seen = false;
     };
 
     template <class Describe>
-    PHYSBED_SELDOM std::uint32_t update(Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
-        if (position >= order.size()) order.resize(position + 1);
-        std::uint32_t& number = order[position];
+    PHYSBED_SELDOM std::uint32_t update(std::size_t at, Id id, std::uint64_t revision, Describe& describe, Changes<Definition>& changes) {
+        std::uint32_t number = 0;
         if (!find(id, number) || slots[number].revision != revision) {
             auto definition = std::make_unique<Definition>();
             describe(*definition);
             changes.push_back({number, std::move(definition)});
             slots[number].revision = revision;
         }
+        if (at >= order.size()) order.resize(at + 1);
+        else displaced |= order[at].id != id;
+        order[at] = {id, revision, number};
         return number;
     }
 
@@ -75,14 +82,16 @@ private:
         if (unused.empty()) slots.emplace_back();
         else unused.pop_back();
         slots[number].id = id;
+        slots[number].used = true;
         return false;
     }
 
     std::vector<Slot> slots;
     std::unordered_map<Id, std::uint32_t> numbers;
-    std::vector<std::uint32_t> order, unused;
-    std::size_t position = 0, present = 0;
-    std::uint64_t frame = 1;
+    std::vector<Place> order;  // of this frame so far, and then of the last
+    std::vector<std::uint32_t> unused;
+    std::size_t position = 0;
+    bool displaced = false;  // an object of the last frame has lost its place, and so may be gone
 };
 
 struct Rosters {

@@ -1,6 +1,7 @@
 // Measures the SDK's time in the game's thread, beside the physics step, for awake bodies spread on the ground.
-//   cost BODIES FRAMES slim|raw|whole ADDRESS
+//   cost BODIES FRAMES slim|raw|whole|unshared|jointed ADDRESS
 // It prints its address, waits for a viewer if it has one, and prints both medians in milliseconds.
+// "unshared" gives each body a shape of its own, and "jointed" chains them in tens.
 // As a check on that, "whole" times whole steps with the SDK and without, in turns.
 #include <physbed_bullet.h>
 
@@ -51,19 +52,37 @@ void timeZoneHooks() {
     btSetCustomLeaveProfileZoneFunc([] { timeHook(leave); });
 }
 
-void spread(World& world, int bodies) {
-    btCollisionShape* shapes[] = {new btBoxShape({0.5f, 0.5f, 0.5f}), new btSphereShape(0.5f), new btCapsuleShapeX(0.5f, 0.4f)};
+btCollisionShape* newShape(int kind) {
+    if (kind == 0) return new btBoxShape({0.5f, 0.5f, 0.5f});
+    if (kind == 1) return new btSphereShape(0.5f);
+    return new btCapsuleShapeX(0.5f, 0.4f);
+}
+
+// A ragdoll's two kinds of joint, halfway between the bodies.
+btTypedConstraint* newJoint(btRigidBody& a, btRigidBody& b, int kind) {
+    const btTransform anchor(btQuaternion::getIdentity(), (a.getCenterOfMassPosition() + b.getCenterOfMassPosition()) / 2);
+    const btTransform inA = a.getWorldTransform().inverse() * anchor, inB = b.getWorldTransform().inverse() * anchor;
+    if (kind == 0) return new btHingeConstraint(a, b, inA, inB);
+    return new btConeTwistConstraint(a, b, inA, inB);
+}
+
+void spread(World& world, int bodies, std::string_view mode) {
+    btCollisionShape* shapes[3] = {};
+    btRigidBody* last = nullptr;
     const int side = int(btSqrt(btScalar(bodies))) + 1;
     auto* ground = new btRigidBody(0, nullptr, new btBoxShape({btScalar(side) + 5, 1, btScalar(side) + 5}));
     ground->getWorldTransform().setOrigin({0, -1, 0});
     world.addRigidBody(ground);
     for (int i = 0; i < bodies; i++) {
+        if (i < 3 || mode == "unshared") shapes[i % 3] = newShape(i % 3);
         btVector3 inertia;
         shapes[i % 3]->calculateLocalInertia(1, inertia);
         auto* body = new btRigidBody(1, nullptr, shapes[i % 3], inertia);
         body->setCenterOfMassTransform(btTransform(btQuaternion({0, 1, 0}, btScalar(i)), {btScalar(i % side * 2 - side), 0.5f, btScalar(i / side * 2 - side)}));
         body->setActivationState(DISABLE_DEACTIVATION);
         world.addRigidBody(body);
+        if (mode == "jointed" && i % side % 10 > 0) world.addConstraint(newJoint(*last, *body, i % 2), true);
+        last = body;
     }
 }
 
@@ -83,7 +102,7 @@ int main(int, char** argv) {
     physbed::BulletBroadphase<> broadphase;
     btSequentialImpulseConstraintSolver solver;
     World world(options, &dispatcher, &broadphase, &solver, &configuration);
-    spread(world, std::atoi(argv[1]));
+    spread(world, std::atoi(argv[1]), argv[3]);
     const bool whole = std::string_view(argv[3]) == "whole";
     if (!whole) timeZoneHooks();
     std::printf("%s\n", world.stream().address());

@@ -90,6 +90,11 @@ void addShapes() {
     }
 }
 
+template <class Kind>
+Kind& joint(int position) {
+    return *static_cast<Kind*>(world->getConstraint(position));
+}
+
 void addJoints() {
     auto* box = new btBoxShape({0.5f, 0.5f, 0.5f});
     const auto body = [&]() -> btRigidBody& { return *add(box, 3); };
@@ -123,7 +128,7 @@ void addJoints() {
                                    new btHingeConstraint(body(), a, true), new btFixedConstraint(body(), body(), a, b),
                                    new btGearConstraint(body(), body(), {1, 0, 0}, {0, 1, 0})};
     bool apart = false;
-    for (btTypedConstraint* joint : joints) world->addConstraint(joint, apart = !apart);
+    for (btTypedConstraint* each : joints) world->addConstraint(each, apart = !apart);
     world->name(hinge, "door");
 }
 
@@ -244,7 +249,19 @@ int main(int argc, char** argv) {
         [&] { world->name(odd, "renamed"); },
         [&] { compound->getChildList()[1].m_transform.setOrigin({2, 0, 0.5f}); },
         [&] { heights[5] = 2, world->rereadShapes(); },
-        [&] { static_cast<btHingeConstraint*>(world->getConstraint(0))->setLimit(0, 0.5f); },
+        [&] { joint<btHingeConstraint>(0).setLimit(0, 0.5f); },
+        [&] { joint<btHingeConstraint>(0).setMotorTargetVelocity(-1); },
+        [&] { joint<btHingeConstraint>(0).getAFrame().getOrigin().setY(0.125f); },
+        [&] { joint<btHingeConstraint>(0).setBreakingImpulseThreshold(1e8f); },
+        [&] { world->name(world->getConstraint(0), "gate"); },
+        [&] { joint<btConeTwistConstraint>(1).setLimit(0.5f, 0.25f, 0.75f); },
+        [&] { joint<btSliderConstraint>(2).setUpperLinLimit(3); },
+        [&] { joint<btSliderConstraint>(3).setPoweredAngMotor(false); },
+        [&] { joint<btGeneric6DofConstraint>(4).setLimit(1, -1, 1); },
+        [&] { joint<btGeneric6DofSpringConstraint>(5).setStiffness(4, 10); },
+        [&] { joint<btGeneric6DofSpring2Constraint>(6).setServoTarget(5, 0.25f); },
+        [&] { joint<btPoint2PointConstraint>(7).setPivotA({0, 0.5f, 0}); },
+        [&] { joint<btPoint2PointConstraint>(7).setEnabled(false); },
         [&] { world->removeConstraint(world->getConstraint(1)); },
         [&] { world->setGravity({0, 0, -3}); },
         [&] { world->removeRigidBody(odd), world->addRigidBody(odd, 8, 9); },

@@ -25,7 +25,7 @@ struct TerrainFields;
 
 }  // namespace physbed::bullet
 
-PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck);
+PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck, &btCollisionObject::m_worldArrayIndex);
 PHYSBED_EXPOSE(physbed::bullet::BodyFields, &btRigidBody::m_debugBodyId, &btRigidBody::m_constraintRefs);
 PHYSBED_EXPOSE(physbed::bullet::JointFields, &btTypedConstraint::m_appliedImpulse);
 PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body1);

@@ -47,29 +47,35 @@ inline Joint jointOf(JointType type, const Pose& frameA, const Pose& frameB) {
     return joint;
 }
 
+inline StoredAxis axisOf(btHingeConstraint& hinge, double dt) {
+    const auto [limit] = fields<HingeFields>;
+    const auto [center, halfRange] = fields<LimitFields>;
+    const btAngularLimit& range = hinge.*limit;  // its own getters wrap the angles
+    return {range.*center - range.*halfRange, range.*center + range.*halfRange, hinge.getEnableAngularMotor(), hinge.getMotorTargetVelocity(),
+            hinge.getMaxMotorImpulse() / dt};
+}
+
 // Bullet's hinge turns about Z, and its angle is A's from B unless it is told otherwise.
 inline Joint convertHinge(btHingeConstraint& hinge, double dt) {
     const auto alongZ = [](const btTransform& frame) {
         return Pose{toVec3(frame.getOrigin()), times(toQuat(frame.getBasis()), {0, -halfRoot2, 0, halfRoot2})};
     };
     Joint joint = jointOf(JointType::hinge, alongZ(hinge.getAFrame()), alongZ(hinge.getBFrame()));
-    const auto [limit] = fields<HingeFields>;
-    const auto [center, halfRange] = fields<LimitFields>;
-    const btAngularLimit& range = hinge.*limit;  // its own getters wrap the angles
-    const StoredAxis axis{range.*center - range.*halfRange, range.*center + range.*halfRange, hinge.getEnableAngularMotor(),
-                          hinge.getMotorTargetVelocity(), hinge.getMaxMotorImpulse() / dt};
     const double sign = hinge.getUseReferenceFrameA() ? 1 : -1;
-    joint.axis = axis.convert(sign, sign);
+    joint.axis = axisOf(hinge, dt).convert(sign, sign);
     return joint;
+}
+
+// Its travel, and its turning.
+inline std::array<StoredAxis, 2> axesOf(btSliderConstraint& s) {
+    return {StoredAxis{s.getLowerLinLimit(), s.getUpperLinLimit(), s.getPoweredLinMotor(), s.getTargetLinMotorVelocity(), s.getMaxLinMotorForce()},
+            StoredAxis{s.getLowerAngLimit(), s.getUpperAngLimit(), s.getPoweredAngMotor(), s.getTargetAngMotorVelocity(), s.getMaxAngMotorForce()}};
 }
 
 // One that can also turn is a generic joint.
 inline Joint convertSlider(btSliderConstraint& slider) {
     Joint joint = jointOf(JointType::slider, toPose(slider.getFrameOffsetA()), toPose(slider.getFrameOffsetB()));
-    const StoredAxis linear{slider.getLowerLinLimit(), slider.getUpperLinLimit(), slider.getPoweredLinMotor(),
-                            slider.getTargetLinMotorVelocity(), slider.getMaxLinMotorForce()};
-    const StoredAxis angular{slider.getLowerAngLimit(), slider.getUpperAngLimit(), slider.getPoweredAngMotor(),
-                             slider.getTargetAngMotorVelocity(), slider.getMaxAngMotorForce()};
+    const auto [linear, angular] = axesOf(slider);
     const double sign = slider.getUseLinearReferenceFrameA() ? 1 : -1;
     if (angular.locked()) {
         joint.axis = linear.convert(sign, sign);
@@ -158,6 +164,38 @@ struct JointConverter {
         Joint joint;
         joint.className = j.getConstraintType() == GEAR_CONSTRAINT_TYPE ? "btGearConstraint" : "btTypedConstraint";
         return joint;
+    }
+};
+
+// Covers all that JointConverter reads, in a fraction of its time.
+struct JointDigester {
+    double dt;
+
+    Digest operator()(btPoint2PointConstraint& j) const { return Digest().add(j.getPivotInA(), j.getPivotInB()); }
+    Digest operator()(btHingeConstraint& j) const { return with(axisOf(j, dt), Digest().add(j.getAFrame(), j.getBFrame(), j.getUseReferenceFrameA())); }
+    Digest operator()(btConeTwistConstraint& j) const {
+        return Digest().add(j.getAFrame(), j.getBFrame(), j.getTwistSpan(), j.getSwingSpan1(), j.getSwingSpan2());
+    }
+    Digest operator()(btSliderConstraint& j) const {
+        const auto [linear, angular] = axesOf(j);
+        return with(linear, with(angular, Digest().add(j.getFrameOffsetA(), j.getFrameOffsetB(), j.getUseLinearReferenceFrameA())));
+    }
+    Digest operator()(btGeneric6DofConstraint& j) const { return ofSixDof(j); }
+    Digest operator()(btGeneric6DofSpring2Constraint& j) const { return ofSixDof(j); }
+    Digest operator()(btTypedConstraint&) const { return {}; }
+
+    static Digest with(const StoredAxis& a, Digest digest) {
+        digest.add(a.lower, a.upper, a.motor | a.servo << 1 | a.spring << 2);
+        if (a.motor) digest.add(a.motorSpeed, a.motorForce, a.servoTarget);
+        if (a.spring) digest.add(a.stiffness, a.damping, a.equilibrium);
+        return digest;
+    }
+
+    template <class SixDof>
+    static Digest ofSixDof(SixDof& joint) {
+        Digest digest = Digest().add(joint.getFrameOffsetA(), joint.getFrameOffsetB());
+        for (int i = 0; i < 6; i++) digest = with(axisOf(joint, i), digest);
+        return digest;
     }
 };
 

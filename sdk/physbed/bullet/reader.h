@@ -43,6 +43,9 @@ public:
         if (index < tracked.size()) tracked[index].object = nullptr;
     }
 
+    // The same for the joints. Call it also when one is removed, since another may take its address.
+    void renamedJoint() { jointsRenamed = true; }
+
     void rereadShapes() {
         converter.forgetMeshes();
         shapeEpoch++;
@@ -65,6 +68,13 @@ private:
         std::uint64_t nameRevision = 0;
         const btCollisionShape* shape = nullptr;  // with the next, as of the last frame
         KnownShape* knownShape = nullptr;
+    };
+
+    struct TrackedJoint {
+        const btTypedConstraint* constraint = nullptr;
+        std::uint64_t digest = 0;
+        Id id = noBody;
+        std::uint64_t revision = 0;
     };
 
     static btMultiBodyDynamicsWorld* withMultibodies(btMultiBodyDynamicsWorld* of) { return of; }
@@ -110,6 +120,7 @@ private:
         const std::size_t count = tracked.size();
         const btCollisionObject* const* objects = count > 0 ? &world.getCollisionObjectArray()[0] : nullptr;
         Tracked* all = tracked.data();
+        const bool manyShapes = shapes.size() > count / 8;
         for (std::size_t i = 0; i < count; i++) {
             if (i + 2 * lookAhead < count) {
                 prefetch(objects[i + 2 * lookAhead], sizeof(btRigidBody));
@@ -117,6 +128,10 @@ private:
                 const btBroadphaseProxy* proxy = objects[i + lookAhead]->getBroadphaseHandle();
                 prefetch(proxy);
                 prefetch(proxy + 1);
+                if (manyShapes) {
+                    prefetch(all[i + lookAhead].shape, sizeof(btCapsuleShape) + detail::cacheLine - 1);
+                    prefetch(all[i + lookAhead].knownShape);
+                }
             }
             const btCollisionObject& object = *objects[i];
             Tracked& known = all[i];
@@ -235,19 +250,67 @@ private:
     }
 
     void readJoints(Frame& frame) {
-        for (int i = 0; i < world.getNumConstraints(); i++) {
-            btTypedConstraint& constraint = *world.getConstraint(i);
-            Joint joint = withClass(constraint, JointConverter{world.getSolverInfo().m_timeStep});
-            const JointList& uncolliding = jointsOf(constraint.getRigidBodyA());
-            attach(joint.a, joint.frameA, constraint.getRigidBodyA());
-            attach(joint.b, joint.frameB, constraint.getRigidBodyB());
-            joint.collideConnected = uncolliding.findLinearSearch(&constraint) == uncolliding.size();
-            joint.disabled = !constraint.isEnabled();
-            if (constraint.getBreakingImpulseThreshold() < SIMD_INFINITY) joint.breakImpulse = constraint.getBreakingImpulseThreshold();
-            addJoint(frame, &constraint, joint, impulseOf(constraint));
+        const auto count = std::size_t(world.getNumConstraints());
+        const auto jointAt = [this](std::size_t i) -> btTypedConstraint& { return *world.btDiscreteDynamicsWorld::getConstraint(int(i)); };
+        trackedJoints.resize(count);
+        if (std::exchange(jointsRenamed, false)) trackedJoints.assign(count, {});
+        for (std::size_t i = 0; i < count; i++) {
+            if (i + 2 * lookAhead < count) {
+                prefetch(&jointAt(i + 2 * lookAhead), sizeof(btHingeConstraint));
+                prefetchBodies(jointAt(i + lookAhead));
+                prefetchRefs(jointAt(i + lookAhead / 2).getRigidBodyA());
+            }
+            btTypedConstraint& constraint = jointAt(i);
+            TrackedJoint& known = trackedJoints[i];
+            const auto describe = [&](Joint& into) {
+                into = convert(constraint);
+                registry.withJoint(&constraint, [&](const Registry::Entry& entry) { into.name = entry.name; });
+            };
+            if (const std::uint64_t digest = digestOfStored(constraint); known.constraint != &constraint || known.digest != digest) {
+                const Joint joint = convert(constraint);
+                registry.withJoint(&constraint, joint.a, joint.b, [&](const Registry::Entry& entry) {
+                    known = {&constraint, digest, entry.id, Digest().add(digestOf(joint), entry.revision).sum};
+                });
+            }
+            frame.joint(known.id, impulseOf(constraint), describe, known.revision);
             if (rawFields) withClass(constraint, [&](const auto& typed) { frame.raw(typed); });
         }
-        multibodies.eachJoint([&](const void* address, const Joint& joint) { addJoint(frame, address, joint, std::nullopt); });
+        multibodies.eachJoint([&](const void* address, const Joint& joint) { addLinkJoint(frame, address, joint); });
+    }
+
+    static void prefetchBodies(const btTypedConstraint& joint) {
+        prefetch(&(joint.getRigidBodyA().*std::get<1>(fields<ObjectFields>)));
+        prefetch(&(joint.getRigidBodyB().*std::get<1>(fields<ObjectFields>)));
+        prefetch(&jointsOf(joint.getRigidBodyA()), sizeof(JointList) + detail::cacheLine - 1);
+    }
+
+    static void prefetchRefs(const btRigidBody& body) {
+        if (jointsOf(body).size() > 0) prefetch(&jointsOf(body)[0]);
+    }
+
+    static bool collideConnected(btTypedConstraint& constraint) {
+        const JointList& uncolliding = jointsOf(constraint.getRigidBodyA());
+        return uncolliding.findLinearSearch(&constraint) == uncolliding.size();
+    }
+
+    // Covers all that convert reads.
+    std::uint64_t digestOfStored(btTypedConstraint& constraint) const {
+        Digest digest = withClass(constraint, JointDigester{world.getSolverInfo().m_timeStep});
+        for (const btRigidBody* body : {&constraint.getRigidBodyA(), &constraint.getRigidBodyB()}) {
+            const Id id = idOf(body);
+            if (digest.add(id); id == noBody) digest.add(body->getWorldTransform());
+        }
+        return digest.add(constraint.getConstraintType(), collideConnected(constraint), constraint.isEnabled(), constraint.getBreakingImpulseThreshold()).sum;
+    }
+
+    Joint convert(btTypedConstraint& constraint) const {
+        Joint joint = withClass(constraint, JointConverter{world.getSolverInfo().m_timeStep});
+        attach(joint.a, joint.frameA, constraint.getRigidBodyA());
+        attach(joint.b, joint.frameB, constraint.getRigidBodyB());
+        joint.collideConnected = collideConnected(constraint);
+        joint.disabled = !constraint.isEnabled();
+        if (constraint.getBreakingImpulseThreshold() < SIMD_INFINITY) joint.breakImpulse = constraint.getBreakingImpulseThreshold();
+        return joint;
     }
 
     // A body that is not in the world, such as Bullet's own fixed one, stands for the world.
@@ -256,13 +319,13 @@ private:
         if (id == noBody && anchor && !(body.getWorldTransform() == btTransform::getIdentity())) anchor = within(body.getWorldTransform(), *anchor);
     }
 
-    void addJoint(Frame& frame, const void* address, const Joint& joint, std::optional<double> impulse) {
+    void addLinkJoint(Frame& frame, const void* address, const Joint& joint) {
         registry.withJoint(address, joint.a, joint.b, [&](const Registry::Entry& entry) {
             const auto describe = [&](Joint& into) {
                 into = joint;
                 if (!entry.name.empty()) into.name = entry.name;
             };
-            frame.joint(entry.id, impulse, describe, Digest().add(digestOf(joint), entry.revision).sum);
+            frame.joint(entry.id, std::nullopt, describe, Digest().add(digestOf(joint), entry.revision).sum);
         });
     }
 
@@ -303,6 +366,8 @@ private:
     std::uint64_t frames = 0, settingsDigest = 0;
     btVector3 gravity{0, 0, 0};
     std::vector<Tracked> tracked;  // in the order of the world's list
+    std::vector<TrackedJoint> trackedJoints;
+    bool jointsRenamed = false;
     std::unordered_set<const btCollisionObject*> inWorld;  // filled only when needed
 
     ShapeConverter converter;

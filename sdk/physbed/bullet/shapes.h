@@ -27,9 +27,22 @@ inline const btCollisionShape* wrappedBy(const btCollisionShape& shape) {
     }
 }
 
+inline std::uint64_t digestOfAny(const btCollisionShape& shape, int depth);
+
 // Changes when a shape is scaled, resized, refitted or given other parts. It is
 // quick, so it doesn't look at each vertex, or at each part of a big compound.
 inline std::uint64_t digestOf(const btCollisionShape& shape, int depth = 0) {
+    // Many games give each body a simple shape of its own, so those take no virtual call.
+    const int type = shape.getShapeType();
+    int axis = 0;
+    if (type == CAPSULE_SHAPE_PROXYTYPE) axis = as<btCapsuleShape>(shape).getUpAxis();
+    else if (type == CYLINDER_SHAPE_PROXYTYPE) axis = as<btCylinderShape>(shape).getUpAxis();
+    else if (type != BOX_SHAPE_PROXYTYPE && type != SPHERE_SHAPE_PROXYTYPE) return digestOfAny(shape, depth);
+    const auto& simple = as<btConvexInternalShape>(shape);
+    return Digest().add(type, axis, simple.getLocalScalingNV(), simple.getImplicitShapeDimensions(), simple.getMarginNV()).sum;
+}
+
+inline std::uint64_t digestOfAny(const btCollisionShape& shape, int depth) {
     constexpr int mostPartsLookedAt = 16;
     Digest digest;
     digest.add(&shape, shape.getShapeType(), shape.getLocalScaling(), shape.getMargin());

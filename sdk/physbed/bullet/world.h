@@ -50,6 +50,7 @@ public:
     void removeConstraint(btTypedConstraint* joint) override {
         Base::removeConstraint(joint);
         observer->registry.forget(joint);
+        observer->reader.renamedJoint();
     }
 
     void addAction(btActionInterface* action) override { Base::addAction(&actions.emplace_back(action, Tag::textOr("action"), Tag::where())); }
@@ -109,6 +110,7 @@ public:
 
     void name(const btTypedConstraint* joint, std::string_view name) {
         this->observer->registry.withJoint(joint, [&](bullet::Registry::Entry& entry) { label(entry, joint, name, {}, {}); });
+        this->observer->reader.renamedJoint();
     }
 
     void event(const btCollisionObject* object, std::string_view kind, std::string_view text = {}, Caller caller = Caller::here()) {
