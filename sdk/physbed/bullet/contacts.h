@@ -24,6 +24,7 @@ public:
         for (std::size_t i = 0; i < count; i++) {
             if (i + 2 * lookAhead < count) {
                 prefetch(&(list[i + 2 * lookAhead]->*std::get<0>(fields<btPersistentManifold>)));
+                prefetch(&(list[i + 2 * lookAhead]->*std::get<1>(fields<btPersistentManifold>)));
                 prefetch(&known[i + 2 * lookAhead]);
                 prefetchPoints(*list[i + lookAhead]);
             }
@@ -74,9 +75,11 @@ private:
         }
     };
 
+    // It asks for the last point several times, which costs less than a branch that can't be foreseen.
     PHYSBED_INLINE static void prefetchPoints(const btPersistentManifold& manifold) {
-        for (int i = 0; i < manifold.getNumContacts(); i++) {
-            const btManifoldPoint& point = manifold.getContactPoint(i);
+        const int last = btMax(manifold.getNumContacts() - 1, 0);
+        for (int i = 0; i < MANIFOLD_CACHE_SIZE; i++) {
+            const btManifoldPoint& point = (manifold.*std::get<2>(fields<btPersistentManifold>))[btMin(i, last)];
             prefetch(&point.m_positionWorldOnB);
             prefetch(&point.m_distance1);
             prefetch(&point.m_appliedImpulse);

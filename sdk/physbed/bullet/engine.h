@@ -28,7 +28,7 @@ struct TerrainFields;
 PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck, &btCollisionObject::m_worldArrayIndex);
 PHYSBED_EXPOSE(physbed::bullet::BodyFields, &btRigidBody::m_debugBodyId, &btRigidBody::m_constraintRefs);
 PHYSBED_EXPOSE(physbed::bullet::JointFields, &btTypedConstraint::m_appliedImpulse);
-PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body1);
+PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body0, &btPersistentManifold::m_cachedPoints, &btPersistentManifold::m_pointCache);
 PHYSBED_EXPOSE(physbed::bullet::HingeFields, &btHingeConstraint::m_limit);
 PHYSBED_EXPOSE(physbed::bullet::LimitFields, &btAngularLimit::m_center, &btAngularLimit::m_halfRange);
 PHYSBED_EXPOSE(physbed::bullet::TerrainFields, &btHeightfieldTerrainShape::m_heightStickWidth, &btHeightfieldTerrainShape::m_heightStickLength,
