@@ -161,7 +161,8 @@ func (p *Program) addBody(kind *bodyKind) {
 	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
 	prefetch.Spare(p.frame.Bodies, 4, 1)
 	added := extend(&p.frame.Bodies)
-	added.ID, added.Rotation.W, added.Raw, added.BodyDef = tracked.ID, 1, raw, state.def
+	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
+	added.Raw.Type, added.Raw.Address, added.Raw.Data = raw.Type, raw.Address, raw.Data // copying it whole would make the processor wait
 	kind.state.apply(added)
 }
 
