@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -43,8 +44,18 @@ func primaryButton(label string, tap func()) *widget.Button {
 	return &widget.Button{Text: label, Importance: widget.HighImportance, OnTapped: tap}
 }
 
+// harmlessLines is [harmless] for a paragraph. Fyne takes minutes over a megabyte.
+func harmlessLines(text string) string { return plain.Lines(text, 20_000) }
+
+var longParagraph = regexp.MustCompile(`[^\n]{800}[^\n ]{0,100} ?`)
+
+// wrappable also breaks long paragraphs, since the time to wrap one grows with the square of its length.
+func wrappable(text string) string {
+	return strings.TrimSuffix(longParagraph.ReplaceAllString(harmlessLines(text), "$0\n"), "\n")
+}
+
 func wrappedLabel(text string) *widget.Label {
-	return &widget.Label{Text: plain.Lines(text, 20_000), Wrapping: fyne.TextWrapWord}
+	return &widget.Label{Text: wrappable(text), Wrapping: fyne.TextWrapWord}
 }
 
 // showText shows a message that may be long, and that can be selected and copied.
@@ -76,7 +87,7 @@ func (w *window) askArguments(c *command.Command, given ...string) {
 		entries[i] = w.newEntry(param.Doc)
 		entries[i].OnSubmitted = func(string) { submit() }
 		if i < len(given) {
-			entries[i].Text = given[i]
+			entries[i].Text = harmlessLines(given[i])
 		} else if param.Default != nil {
 			entries[i].Text = fmt.Sprint(param.Default)
 		}

@@ -63,8 +63,8 @@ func (in *inspector) chooseName(object world.Ref, line app.Line) {
 // typeValue opens a text box, with a slider for a number that has a range. The slider acts as it moves.
 func (in *inspector) typeValue(object world.Ref, line app.Line) {
 	node, text := line.Node, in.window.newEntry("")
-	text.SetText(exactText(node))
-	message := widget.NewLabel(joined(", in ", harmless(line.Label), node.Unit) + ". Enter sets it.")
+	text.SetText(harmless(exactText(node)))
+	message := widget.NewLabel(joined(", in ", harmless(line.Label), harmless(node.Unit)) + ". Enter sets it.")
 	message.Wrapping, message.Importance = fyne.TextWrapWord, widget.MediumImportance
 	content := container.NewVBox(text)
 	content.Objects = append(valueSliders(node, content.Objects, func(value prop.Value) {

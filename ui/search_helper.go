@@ -40,7 +40,7 @@ func (h *searchHelper) complete(choice int) bool {
 	if choice >= len(h.completions) {
 		return false
 	}
-	text := h.completions[choice]
+	text := harmlessLines(h.completions[choice])
 	h.box.CursorColumn = len([]rune(text))
 	h.box.SetText(text)
 	h.window.frame.Canvas().Focus(h.box)

@@ -70,7 +70,7 @@ func (d *shareDialog) form() fyne.CanvasObject {
 		return container.NewGridWrap(fyne.NewSize(80, e.MinSize().Height), e)
 	}
 	d.from, d.to, d.radius = field(strconv.Itoa(d.share.From)), field(strconv.Itoa(d.share.To-1)), field(fmt.Sprintf("%.4g", d.share.Radius))
-	d.note = field(d.share.Repro.Note)
+	d.note = field(wrappable(d.share.Repro.Note))
 	d.note.MultiLine, d.note.Wrapping, d.note.PlaceHolder = true, fyne.TextWrapWord, "What should they look at?"
 	d.near = widget.NewCheck("Only what comes within", func(bool) { d.changed() })
 	d.raw = &widget.Check{Text: "The engine's own fields, which programmers want", Checked: true, OnChanged: func(bool) { d.changed() }}
@@ -114,7 +114,10 @@ func (d *shareDialog) formatChoice() fyne.CanvasObject {
 // read makes the share that the fields describe.
 func (d *shareDialog) read() (app.Share, error) {
 	share := d.share
-	share.Format, share.NoRaw, share.Repro.Note = d.format, !d.raw.Checked, strings.TrimSpace(d.note.Text)
+	share.Format, share.NoRaw = d.format, !d.raw.Checked
+	if d.note.Text != wrappable(share.Repro.Note) { // an untouched note stays whole
+		share.Repro.Note = strings.TrimSpace(d.note.Text)
+	}
 	from, fromErr := strconv.Atoi(strings.TrimSpace(d.from.Text))
 	to, toErr := strconv.Atoi(strings.TrimSpace(d.to.Text))
 	if share.From, share.To = from, to+1; !d.format.OneFrame && (fromErr != nil || toErr != nil || from < share.First || to >= share.End || from > to) {

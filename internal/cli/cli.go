@@ -4,6 +4,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -146,10 +147,15 @@ func (run *invocation) say(format string, args ...any) {
 }
 
 func (run *invocation) printJSON(result any) error {
-	encoder := json.NewEncoder(run.stdout)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	if err := encoder.Encode(result); err != nil {
+		return err
+	}
+	_, err := run.stdout.Write(plain.JSON(text.Bytes()))
+	return err
 }
 
 // withSource opens a source for use, and then reports its warnings and closes it.

@@ -8,8 +8,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/world"
 )
 
@@ -17,7 +17,7 @@ import (
 func text(name string) string {
 	const longest = 1000
 	name = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if plain.Controls(r) {
 			return ' '
 		}
 		return r

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"unicode"
 	"unicode/utf8"
 	"weak"
 
+	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/world"
 )
 
@@ -75,7 +75,7 @@ func appendText(out []byte, text string) []byte {
 			out = append(out, `\n`...)
 		case r >= ' ' && r <= '~':
 			out = append(out, byte(r))
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+		case plain.Controls(r):
 			out = fmt.Appendf(out, `\u%04x`, r)
 		default:
 			out = utf8.AppendRune(out, r)
