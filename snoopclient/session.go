@@ -110,6 +110,9 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	if consistency == world.Stopped && cost.Late > 0 && state() != memory.Halted {
 		consistency = world.Unsynchronised
 	}
+	if cost.OverBudget {
+		frame.Notes = append(frame.Notes, fmt.Sprintf("the world is over the limit of %d MiB read for one frame, so some of it is missing", s.snapshot.Budget>>20))
+	}
 	frame.Consistency, frame.Gap = consistency, true
 	s.addPublished(frame)
 	frame.Cost = world.ReadCost{Milliseconds: time.Since(began).Seconds() * 1000, Bytes: cost.Bytes, Reads: cost.Reads}

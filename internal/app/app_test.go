@@ -60,6 +60,16 @@ func TestDamagedSettingsFallBackToDefaults(t *testing.T) {
 	}
 }
 
+func TestSettingsThatNotepadSavedAreKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.json")
+	if err := os.WriteFile(path, []byte("\xef\xbb\xbf{\"theme\":\r\n\"light\"}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if theme := loadSettings(path).Theme; theme != "light" {
+		t.Errorf("the theme is %q", theme)
+	}
+}
+
 func TestAFailedOpenKeepsWhatWasOnShow(t *testing.T) {
 	h := newHarness(t, "")
 	h.Show(fallingClip(1))

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/internal/atomicfile"
+	"github.com/physbed/physbed/internal/bounded"
+	"github.com/physbed/physbed/internal/textfile"
 )
 
 // Settings are remembered from one run to the next.
@@ -37,9 +39,10 @@ type Layout struct {
 }
 
 const (
-	maxRecent    = 8
-	minHistoryMB = 16
-	maxHistoryMB = 1 << 20
+	maxSettingsSize = 16 << 20
+	maxRecent       = 8
+	minHistoryMB    = 16
+	maxHistoryMB    = 1 << 20
 )
 
 // DefaultLayout fits a screen of 1280 by 720.
@@ -59,8 +62,8 @@ func SettingsPath() string {
 // loadSettings falls back to defaults for whatever is missing or damaged.
 func loadSettings(path string) Settings {
 	s := Settings{Theme: "dark", Layout: DefaultLayout(), HistoryMB: 256}
-	if text, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal(text, &s) // what could be read is kept
+	if text, err := bounded.ReadFile(path, maxSettingsSize); err == nil {
+		_ = json.Unmarshal(textfile.Decode(text), &s) // what could be read is kept
 	}
 	if s.GroupNames == nil {
 		s.GroupNames = map[string][]string{}

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/snoopclient/schema"
 	"github.com/physbed/physbed/snoopclient/schema/gen"
@@ -61,7 +61,8 @@ func templateText(name string) (string, error) {
 	if text, ok := gen.BuiltIn(name); ok {
 		return text, nil
 	}
-	data, err := os.ReadFile(name)
+	const largest = 16 << 20
+	data, err := bounded.ReadFile(name, largest)
 	if err != nil {
 		return "", fmt.Errorf("%w; the built-in templates are %s", err, strings.Join(gen.Names(), ", "))
 	}

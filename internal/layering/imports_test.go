@@ -19,6 +19,7 @@ var mayImport = map[string][]string{
 	"assets":                          {},
 	"internal/atomicfile":             {},
 	"internal/roomy":                  {},
+	"internal/bounded":                {},
 	"internal/plain":                  {},
 	"internal/starlimit":              {},
 	"internal/textfile":               {},
@@ -40,7 +41,7 @@ var mayImport = map[string][]string{
 }
 
 // leaves import nothing of physbed, so anything but prop may use them.
-var leaves = []string{"internal/atomicfile", "internal/plain", "internal/starlimit", "internal/textfile", "internal/version"}
+var leaves = []string{"internal/atomicfile", "internal/bounded", "internal/plain", "internal/starlimit", "internal/textfile", "internal/version"}
 
 func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 

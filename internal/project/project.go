@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/physbed/physbed/internal/atomicfile"
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/check"
@@ -72,26 +73,18 @@ func (p Project) Reload() (Project, error) {
 
 func parse(r io.Reader) (project Project, err error) {
 	const largest = 1 << 20
-	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), largest+1))
-	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+	data, err := bounded.ReadAll(r, largest)
+	if data = textfile.Decode(data); err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return project, err
-	}
-	if len(data) > largest {
-		return project, errors.New("it is over 1 MB, so it is no project file")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // a misspelt key would otherwise do nothing, silently
 	if err = decoder.Decode(&project); err == nil && len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
 		err = errors.New("there is text after the closing brace")
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("line %d: %q can't take a value of the type %s", 1+bytes.Count(data[:mistyped.Offset], []byte("\n")), mistyped.Field, mistyped.Value)
-	}
 	if err != nil {
-		return project, fmt.Errorf(`%w; it should look like {"checks": {"mute": ["top-heavy"], "thresholds": {"mass-ratio": 50}}, "groupNames": ["Floor"]}`, err)
+		return project, fmt.Errorf(`%w; it should look like {"checks": {"mute": ["top-heavy"], "thresholds": {"mass-ratio": 50}}, "groupNames": ["Floor"]}`,
+			textfile.ExplainJSON(data, err))
 	}
 	return project, project.Checks.Validate()
 }

@@ -32,7 +32,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"checks": {"thresholds": {"zero-mass": 1}}}`:   "has no threshold",
 		`{"checks": {"thresholds": {"mass-ratio": -1}}}`: "above zero",
 		"{\n\"checks\" {}}":                              "line 2",
-		`{"groupNames": 3}`:                              `"groupNames" can't take a value of the type number`,
+		`{"groupNames": 3}`:                              "line 1, key groupNames: found a number",
 		"{} {}":                                          "after the closing brace",
 	} {
 		if _, err := parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,9 +2,9 @@ package source
 
 import (
 	"context"
-	"io"
 	"os"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/snoopclient/engine/custom"
 	"github.com/physbed/physbed/snoopclient/objectfile"
 	"github.com/physbed/physbed/world"
@@ -16,7 +16,8 @@ func init() {
 
 func openObjects(ctx context.Context, path string, options Options) (world.Source, error) {
 	return wholeFile(func(file *os.File) (*world.Clip, error) {
-		data, err := io.ReadAll(file)
+		const largest = 5 << 30 // a heap of 4 GiB, and what describes it
+		data, err := bounded.ReadAll(file, largest)
 		if err != nil {
 			return nil, err
 		}

@@ -7,11 +7,11 @@ package bulletfile
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/bulletrules"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -27,12 +27,9 @@ func Matches(head []byte) bool { return bytes.HasPrefix(head, []byte("BULLET")) 
 
 // Read reads a file's one frame.
 func Read(in io.Reader) (*world.Clip, error) {
-	data, err := io.ReadAll(io.LimitReader(in, maxFileSize+1))
+	data, err := bounded.ReadAll(in, maxFileSize)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxFileSize {
-		return nil, errors.New("it is over 2 GiB, which is more than Bullet can write")
 	}
 	f, err := parse(data)
 	if err != nil {

@@ -11,8 +11,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/replay/internal/asset"
+	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 const glbMagic = "glTF"
@@ -65,41 +68,48 @@ func parse(data []byte, warnings *asset.Warnings) (doc *document, bin []byte, er
 	if repaired {
 		warnings.Add("the text is not UTF-8, and is read as Windows-1252")
 	}
-	text = dropPointZero(text)
-	line := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	if err := prepare(text); err != nil {
+		return nil, nil, err
+	}
 	doc = &document{}
-	var syntax *json.SyntaxError
-	var mismatch *json.UnmarshalTypeError
 	switch err := json.NewDecoder(bytes.NewReader(text)).Decode(doc); {
 	case strings.HasPrefix(doc.Asset.Version, "1"):
 		return nil, nil, errors.New("it is glTF 1; export it as glTF 2.0")
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return nil, nil, errGLBCut
-	case errors.As(err, &syntax):
-		return nil, nil, fmt.Errorf("line %d: %w", line(syntax.Offset), err)
-	case errors.As(err, &mismatch):
-		return nil, nil, fmt.Errorf("line %d, key %s: found a %s, which doesn't belong there", line(mismatch.Offset), mismatch.Field, mismatch.Value)
 	default:
-		return doc, bin, err
+		return doc, bin, textfile.ExplainJSON(text, err)
 	}
 }
 
-// dropPointZero blanks the end of each 1.0, which glTF allows for an index and encoding/json doesn't.
-func dropPointZero(text []byte) []byte {
+// prepare checks the limits, before encoding/json makes a large struct of each {}. It
+// also blanks the end of each 1.0, which glTF allows for an index and encoding/json doesn't.
+func prepare(text []byte) error {
+	held := []int{0} // the objects and lists within each that is open
 	for i, quoted := 0, false; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
 			i++
 		case c == '"':
 			quoted = !quoted
-		case c == '.' && !quoted:
+		case quoted:
+		case c == '{' || c == '[':
+			if held[len(held)-1]++; held[len(held)-1] > world.MaxShapes {
+				return fmt.Errorf("it has a list of more than %d nodes or other parts, which is the limit", world.MaxShapes)
+			}
+			if held = append(held, 0); len(held)-1 > prop.MaxDepth {
+				return fmt.Errorf("its values nest more than %d deep, which is the limit", prop.MaxDepth)
+			}
+		case c == '}' || c == ']':
+			held = held[:max(1, len(held)-1)]
+		case c == '.':
 			rest := bytes.TrimLeft(text[i+1:], "0")
 			if length := len(text) - len(rest) - i; length > 1 && len(rest) > 0 && strings.IndexByte(",]} \t\r\n", rest[0]) >= 0 {
 				copy(text[i:], bytes.Repeat([]byte(" "), length))
 			}
 		}
 	}
-	return text
+	return nil
 }
 
 // write writes one self-contained file.
@@ -114,7 +124,7 @@ func write(out io.Writer, doc *document, bin []byte, asGLB bool) error {
 	if err != nil {
 		return err
 	}
-	if !asGLB {
+	if text = plain.JSON(text); !asGLB {
 		_, err = out.Write(append(text, '\n'))
 		return err
 	}

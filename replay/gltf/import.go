@@ -29,7 +29,7 @@ func Read(in io.Reader, folder string) (*world.Clip, error) {
 		return nil, err
 	}
 	im := &importer{
-		folder: folder, frame: world.NewFrame(), bodyOf: map[int]*world.Body{},
+		folder: folder, bytesRead: len(data), frame: world.NewFrame(), bodyOf: map[int]*world.Body{},
 		buffers: map[string]loaded[[]byte]{}, meshes: map[*mesh]loaded[*world.Mesh]{}, nodeMeshes: map[int]loaded[*world.Mesh]{},
 		primitives: map[*implicitShape]loaded[world.Shape]{},
 	}
@@ -74,6 +74,7 @@ type importer struct {
 	meshes     map[*mesh]loaded[*world.Mesh]
 	nodeMeshes map[int]loaded[*world.Mesh]
 	primitives map[*implicitShape]loaded[world.Shape]
+	bytesRead  int
 	spent      int
 
 	warnings asset.Warnings
@@ -82,8 +83,11 @@ type importer struct {
 
 // spend counts vertices, since instancing lets a small file ask for very many.
 func (im *importer) spend(vertices int) error {
-	if im.spent += vertices; im.spent > asset.MaxVertices && im.err == nil {
-		im.err = fmt.Errorf("its meshes have more than %d vertices and indices in all, which is the limit", asset.MaxVertices)
+	const free, forEachByte = 4_000_000, 4
+	most := min(free+forEachByte*im.bytesRead, asset.MaxVertices)
+	if im.spent += vertices; im.spent > most && im.err == nil {
+		im.err = fmt.Errorf("its colliders have more than %d vertices and indices in all, which is the limit for a file of its size; "+
+			"give each copy of a mesh a collider of its own, or use simpler meshes", most)
 	}
 	return im.err
 }
@@ -113,9 +117,6 @@ func (c *collider) shapeless() bool { return or(c.Shape, -1) < 0 && c.Geometry =
 
 func (im *importer) placeNodes() error {
 	nodes := im.doc.Nodes
-	if len(nodes) > world.MaxShapes {
-		return fmt.Errorf("it has more than %d nodes, which is the limit", world.MaxShapes)
-	}
 	parents := slices.Repeat([]int{noNode}, len(nodes))
 	for i := range nodes {
 		for _, child := range nodes[i].Children {

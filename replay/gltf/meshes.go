@@ -45,6 +45,7 @@ func (im *importer) buffer(index int) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%.200q: %w", source.URI, err)
 		}
+		im.bytesRead += len(data)
 		return data, im.spend(len(data) / 32) // many names can lead to one huge file
 	})
 }

@@ -15,6 +15,9 @@ func (r *robot) readLinks(links []*element) {
 		r.fail(links[0], "there are more than %d links, which is the limit", world.MaxBodies)
 		return
 	}
+	if r.countShapes(links); r.err != nil {
+		return
+	}
 	r.frame.Bodies = make([]world.Body, len(links))
 	for i, link := range links {
 		def := &world.BodyDef{Name: link.attribute("name"), Shapes: []world.Shape{}}
@@ -31,13 +34,37 @@ func (r *robot) readLinks(links []*element) {
 	}
 }
 
+// countShapes comes before any is made, since each use of a mesh can stand for thousands.
+func (r *robot) countShapes(links []*element) {
+	shapes := 0
+	for _, link := range links {
+		for _, collision := range link.all("collision") {
+			parts := 1
+			if mesh := collision.child("geometry").child("mesh"); mesh != nil && !isConcave(collision) {
+				parts = max(1, len(r.meshFile(mesh).parts))
+			}
+			if shapes += parts; shapes > world.MaxShapes {
+				r.fail(collision, "there are more than %d shapes, which is the limit", world.MaxShapes)
+			}
+		}
+	}
+}
+
+func isConcave(collision *element) bool {
+	return strings.EqualFold(collision.attribute("concave"), "yes")
+}
+
 func (r *robot) readSurface(def *world.BodyDef, contact *element) {
+	if len(def.Shapes) == 0 {
+		return
+	}
 	value := func(name string) world.Opt[float64] { return r.number(contact.child(name), "value") }
+	friction, restitution := value("lateral_friction"), value("restitution")
+	rolling, spinning := value("rolling_friction"), value("spinning_friction")
 	for i := range def.Shapes {
 		shape := &def.Shapes[i]
 		shape.GroupIndex = -1 // a robot's links overlap, so engines don't let them collide
-		shape.Friction, shape.Restitution = value("lateral_friction"), value("restitution")
-		shape.RollingFriction, shape.SpinningFriction = value("rolling_friction"), value("spinning_friction")
+		shape.Friction, shape.Restitution, shape.RollingFriction, shape.SpinningFriction = friction, restitution, rolling, spinning
 	}
 }
 
@@ -68,12 +95,10 @@ func (r *robot) collision(collision *element) []world.Shape {
 		r.warnings.Add("line %d: a collision has no geometry", collision.line)
 		return nil
 	}
-	shapes := r.geometry(geometry.children[0], strings.EqualFold(collision.attribute("concave"), "yes"))
-	if r.shapes += len(shapes); r.shapes > world.MaxShapes {
-		r.fail(collision, "there are more than %d shapes, which is the limit", world.MaxShapes)
-	}
+	shapes := r.geometry(geometry.children[0], isConcave(collision))
+	origin := r.origin(collision)
 	for i := range shapes {
-		shapes[i].Pose = r.origin(collision).Mul(shapes[i].Pose)
+		shapes[i].Pose = origin.Mul(shapes[i].Pose)
 	}
 	return shapes
 }

@@ -18,14 +18,7 @@ type meshFile struct {
 }
 
 func (r *robot) meshShapes(e *element, concave bool) []world.Shape {
-	name := strings.ReplaceAll(strings.TrimSpace(e.attribute("filename")), `\`, "/")
-	if strings.Contains(name, "${") {
-		r.fail(e, "%w", errXacro)
-	}
-	file := r.meshFile(name)
-	if r.vertices > asset.MaxVertices {
-		r.fail(e, "the meshes have more than %d vertices in all, which is the limit", asset.MaxVertices)
-	}
+	name, file := meshName(e), r.meshFile(e)
 	if r.err != nil {
 		return nil
 	}
@@ -54,7 +47,15 @@ func (r *robot) scale(e *element) world.Vec3 {
 	return r.vector(e, "scale", world.Vec3{1, 1, 1})
 }
 
-func (r *robot) meshFile(name string) meshFile {
+func meshName(e *element) string {
+	return strings.ReplaceAll(strings.TrimSpace(e.attribute("filename")), `\`, "/")
+}
+
+func (r *robot) meshFile(e *element) meshFile {
+	name := meshName(e)
+	if strings.Contains(name, "${") {
+		r.fail(e, "%w", errXacro)
+	}
 	found, err := r.locate(name)
 	if err != nil || r.err != nil {
 		return meshFile{err: err}
@@ -64,7 +65,9 @@ func (r *robot) meshFile(name string) meshFile {
 		if file = loadMesh(found); file.err == nil {
 			r.vertices += len(file.whole.Vertices)
 		}
-		r.meshes[found] = file
+		if r.meshes[found] = file; r.vertices > asset.MaxVertices {
+			r.fail(e, "the meshes have more than %d vertices in all, which is the limit", asset.MaxVertices)
+		}
 	}
 	return file
 }

@@ -129,6 +129,9 @@ func addFace(mesh *world.Mesh, words []string) error {
 		}
 		corners = append(corners, uint32(index-1))
 	}
+	if len(mesh.Triangles)+len(corners)-2 > world.MaxTriangles {
+		return fmt.Errorf("it has more than %d triangles, which is the limit", world.MaxTriangles)
+	}
 	for i := 2; i < len(corners); i++ {
 		mesh.Triangles = append(mesh.Triangles, [3]uint32{corners[0], corners[i-1], corners[i]})
 	}

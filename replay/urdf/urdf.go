@@ -51,7 +51,6 @@ type robot struct {
 	links    map[string]*world.Body
 	meshes   map[string]meshFile
 	vertices int
-	shapes   int
 	warnings asset.Warnings
 	err      error
 }

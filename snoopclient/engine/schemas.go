@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/assets/layouts"
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/snoopclient/schema"
 )
@@ -42,11 +43,11 @@ func ReadSchema(path string, roots []string) (*schema.Schema, error) {
 
 func decodeSchema(file io.Reader) (*schema.Schema, error) {
 	const largest = 256 << 20
-	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), largest))
+	data, err := bounded.ReadAll(file, largest)
 	if err != nil {
 		return nil, err
 	}
-	return schema.Decode(data)
+	return schema.Decode(textfile.Decode(data))
 }
 
 // DebugSchema takes whichever of the roots some binaries' debug info defines.

@@ -48,8 +48,11 @@ type Snapshot struct {
 type Cost struct {
 	Bytes int
 	Reads int // calls to the reader
+	Cores int // that shared the burst, and may share its decoding
 	// Late counts what Keep and Borrow had to read after the burst, at a later instant.
 	Late int
+	// OverBudget says that something went unread for lack of budget.
+	OverBudget bool
 }
 
 // NewSnapshot reads from an address space.
@@ -71,8 +74,9 @@ func (s *Snapshot) Begin() error {
 	}
 	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed.Bytes(s.kept.size)), s.scratch)
 	clear(s.pages)
-	s.cost, s.err = Cost{}, nil
+	s.cost, s.err = Cost{Cores: 1}, nil
 	if s.twoCores() {
+		s.cost.Cores = 2
 		s.read(inHalves{s.from, s.kept.size + s.lent.size}, s.batch)
 	} else {
 		s.read(s.from, s.batch)
@@ -159,11 +163,12 @@ func (s *Snapshot) miss(address uint64, size int) []byte {
 
 // late reads up to length bytes outside the burst, of which those before needed matter.
 func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
-	if length <= 0 || length > s.Budget-s.cost.Bytes {
+	// A scribbled length must not cost its allocation.
+	if length <= 0 || length > 16*readAhead && !Fill(s.from, needed-1, make([]byte, 1)) {
 		return nil
 	}
-	// A scribbled length must not cost its allocation.
-	if length > 16*readAhead && !Fill(s.from, needed-1, make([]byte, 1)) {
+	if length > s.Budget-s.cost.Bytes {
+		s.cost.OverBudget = true
 		return nil
 	}
 	ranges := []Range{{address, make([]byte, length)}}

@@ -72,7 +72,7 @@ func TestLastFramesRangesComeInOneReadUntilNobodyAsks(t *testing.T) {
 		return snapshot.Cost()
 	}
 	frame(100)
-	if got, want := frame(100), (Cost{Bytes: 99*1000 + 800, Reads: 1}); got != want {
+	if got, want := frame(100), (Cost{Bytes: 99*1000 + 800, Reads: 1, Cores: 1}); got != want {
 		t.Errorf("the second frame cost %+v, want %+v", got, want)
 	}
 	for range 2 * replanEvery {
@@ -84,7 +84,7 @@ func TestLastFramesRangesComeInOneReadUntilNobodyAsks(t *testing.T) {
 	for range replanEvery {
 		frame(1)
 	}
-	if got, want := frame(1), (Cost{Bytes: 800, Reads: 1}); got != want {
+	if got, want := frame(1), (Cost{Bytes: 800, Reads: 1, Cores: 1}); got != want {
 		t.Errorf("a frame of one object cost %+v, want %+v", got, want)
 	}
 }

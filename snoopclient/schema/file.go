@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world/prop"
 )
 
@@ -101,7 +102,7 @@ func Decode(data []byte) (*Schema, error) {
 	case stored.Version > Version:
 		return nil, fmt.Errorf("the schema has version %d, and this physbed reads version %d; update physbed", stored.Version, Version)
 	case err != nil:
-		return nil, fmt.Errorf("the schema is not valid JSON: %w", err)
+		return nil, fmt.Errorf("the schema is not valid JSON: %w; write it again with physbed reflect", textfile.ExplainJSON(data, err))
 	case stored.Version < 1:
 		return nil, errors.New(`it is not a schema: it has no "physbedSchema" key; physbed reflect writes one`)
 	case stored.PointerSize != 4 && stored.PointerSize != 8:

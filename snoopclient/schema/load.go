@@ -6,12 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
+)
+
+const (
+	maxSchemaSize   = 256 << 20
+	maxSideFileSize = 16 << 20
 )
 
 // Load reads a schema's JSON from a file.
 func Load(path string) (*Schema, error) {
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, maxSchemaSize)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +43,7 @@ func IsBinary(path string) bool {
 
 // LoadSideFile reads annotations from a file; see [ParseSideFile].
 func LoadSideFile(path string) ([]Note, error) {
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, maxSideFileSize)
 	if err != nil {
 		return nil, err
 	}

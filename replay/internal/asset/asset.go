@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/world"
 )
 
@@ -20,16 +21,8 @@ const MaxFileSize = 1 << 30
 // MaxVertices bounds all the meshes of an asset together, since one can be instanced many times.
 const MaxVertices = 3 * world.MaxTriangles
 
-var errTooLarge = fmt.Errorf("it is over %d MiB, which is the limit", MaxFileSize>>20)
-
 // ReadAll reads a stream up to the limit.
-func ReadAll(in io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(in, MaxFileSize+1))
-	if len(data) > MaxFileSize {
-		return nil, errTooLarge
-	}
-	return data, err
-}
+func ReadAll(in io.Reader) ([]byte, error) { return bounded.ReadAll(in, MaxFileSize) }
 
 // IsRemote reports whether a name in a file is a URL or a network share, which is never opened.
 func IsRemote(name string) bool {
@@ -65,17 +58,13 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, errors.Unwrap(err)
 	case !stat.Mode().IsRegular():
 		return nil, errors.New("it is not a plain file")
-	case stat.Size() > MaxFileSize:
-		return nil, errTooLarge
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	data := make([]byte, stat.Size())
-	_, err = io.ReadFull(file, data)
-	return data, err
+	return ReadAll(file)
 }
 
 // Placeholder stands for a mesh that could not be read.

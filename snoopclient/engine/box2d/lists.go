@@ -15,8 +15,12 @@ type walker struct{ addresses []uint64 }
 func (w *walker) walk(read func(uint64, int) []byte, t *prop.Type, address uint64, next int, belongs func([]byte) bool, notes *engine.Notes) []uint64 {
 	listed := w.addresses[:0]
 	for milestone := uint64(0); address != 0; {
+		if len(listed) == world.MaxBodies {
+			notes.Add("the list of %s is over the limit of %d, and only the newest are shown", t.Name, world.MaxBodies)
+			break
+		}
 		data := read(address, t.Size)
-		if data == nil || belongs != nil && !belongs(data) || address == milestone || len(listed) == world.MaxBodies {
+		if data == nil || belongs != nil && !belongs(data) || address == milestone {
 			notes.Add("the list of %s breaks off after %d; the game may have been changing it", t.Name, len(listed))
 			break
 		}

@@ -69,10 +69,10 @@ func (r *reader) readCloth(soft softBody) error {
 	}
 	nodes := nodeList{size: node.Size}
 	nodes.address, nodes.count = r.array(body.Member("m_nodes"))
-	var data []byte
-	if nodes.count <= mostClothItems {
-		data = r.from.Borrow(nodes.address, nodes.count*nodes.size)
+	if nodes.count > mostClothItems {
+		return fmt.Errorf("its %d points are over the limit of %d", nodes.count, mostClothItems)
 	}
+	data := r.from.Borrow(nodes.address, nodes.count*nodes.size)
 	if data == nil {
 		return fmt.Errorf("its %d points can't be read", nodes.count)
 	}

@@ -3,6 +3,7 @@ package bullet
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
@@ -17,6 +18,8 @@ const (
 	// retryEvery is how many frames pass before what was unreadable is tried again.
 	retryEvery = 16
 )
+
+var errTooManyParts = fmt.Errorf("it is over the limit of %d parts in a shape, or %d in a world", mostParts, world.MaxShapes)
 
 // shapeNode is a shape or a mesh interface, worked out once and shared until its memory changes.
 type shapeNode struct {
@@ -114,22 +117,27 @@ func (r *reader) nodeAt(address uint64, build func(*shapeNode)) *shapeNode {
 	return node
 }
 
-// adopt makes a node depend on another, unless that would close a cycle.
+// adopt makes a node depend on another, unless that would close a cycle or pass the limit.
 func (node *shapeNode) adopt(child *shapeNode) bool {
 	if child.building {
 		node.watch.Fail(errors.New("it contains itself"))
 		return false
 	}
 	node.children = append(node.children, child)
+	if errors.Is(child.watch.Err, errTooManyParts) { // or its parents would grow to the limit again
+		node.watch.Fail(errTooManyParts)
+		return false
+	}
 	return true
 }
 
 // addParts adds a child's shapes at a pose.
 func (r *reader) addParts(node *shapeNode, parts []world.Shape, pose world.Pose) {
 	if r.shapes.budget -= len(parts); len(node.parts)+len(parts) > mostParts || r.shapes.budget < 0 {
-		node.watch.Fail(fmt.Errorf("it is over the limit of %d parts in a shape, or %d in a world", mostParts, world.MaxShapes))
+		node.watch.Fail(errTooManyParts)
 		return
 	}
+	node.parts = slices.Grow(node.parts, len(parts))
 	for _, part := range parts {
 		if part.Pose == world.At(world.Vec3{}) {
 			part.Pose = pose // exactly

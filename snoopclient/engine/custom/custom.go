@@ -7,10 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/schema"
@@ -62,7 +62,8 @@ func readAdapter(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
-	source, err := os.ReadFile(path)
+	const largest = 1 << 20
+	source, err := bounded.ReadFile(path, largest)
 	if err != nil {
 		return nil, fmt.Errorf("--adapter: %w", err)
 	}

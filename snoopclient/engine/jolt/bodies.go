@@ -45,6 +45,9 @@ func (r *reader) bodyIn(from *memory.Snapshot, slot int, address uint64) []byte 
 
 func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, list []byte, gravity world.Vec3) {
 	at, count := &r.at.body, min(len(list)/8, world.MaxBodies)
+	if count < len(list)/8 {
+		r.notes.Add("the list of %d bodies is over the limit of %d, and only the first are shown", len(list)/8, count)
+	}
 	r.bodies.Begin(labels)
 	r.shapes.begin()
 	frame.Bodies, frame.Owned = make([]world.Body, 0, count), make([]prop.Object, 0, count+len(r.shapes.owned))

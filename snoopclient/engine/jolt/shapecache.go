@@ -1,7 +1,7 @@
 package jolt
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
@@ -38,7 +38,10 @@ type shapeCache struct {
 	buffer                  []byte
 }
 
-var errTooManyShapes = errors.New("its shapes nest too deeply, or are more than the limit")
+// mostParts bounds one flattened compound, which nesting could make exponential.
+const mostParts = 1 << 18
+
+var errTooManyShapes = fmt.Errorf("its shapes are over the limit of %d deep, %d in a body or %d in a world", prop.MaxDepth, mostParts, world.MaxShapes)
 
 func (c *shapeCache) begin() {
 	const bulkEachFrame = 256 << 10

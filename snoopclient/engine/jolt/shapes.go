@@ -64,10 +64,11 @@ func (c *shapeCache) read(from *memory.Snapshot, shape *flatShape, depth int) {
 // addChild returns the child's own centre of mass.
 func (c *shapeCache) addChild(parent, child *flatShape, pose world.Pose, scale world.Vec3) world.Vec3 {
 	parent.children, parent.err = append(parent.children, child), cmp.Or(parent.err, child.err)
-	if child == parent || !c.spend(len(child.shapes)) {
+	if child == parent || len(parent.shapes)+len(child.shapes) > mostParts || !c.spend(len(child.shapes)) {
 		parent.err = errTooManyShapes
 		return world.Vec3{}
 	}
+	parent.shapes = slices.Grow(parent.shapes, len(child.shapes))
 	for _, shape := range child.shapes {
 		// Jolt allows an uneven scale only where a turn keeps to the axes.
 		turn := shape.Rotation.Mat4().Mat3()

@@ -155,10 +155,11 @@ func TestADatabaseOfAWindowsCompilerGivesItsLayouts(t *testing.T) {
 func FuzzScan(f *testing.F) {
 	f.Add([]byte("# 1 \"a.h\"\nstruct " + annotationStart + ` "SERIALIZE" ":" ""))) A { enum E { a }; ` + annotationStart + ` "FLAGS" ":" "E"))) int a; };`))
 	f.Add([]byte(`g++ -DA=\"a\" "-Ib c" -isystem 'd' -o e`))
+	f.Add([]byte(`cl.exe /MDd /I "a b" -external:Ic /Zp4 -- d.cpp`))
 	f.Fuzz(func(_ *testing.T, text []byte) {
 		found, _ := scan(slices.Clone(text), "/")
 		keepEnums(text, found.notes)
-		layoutFlags(splitCommand(string(text)))
+		layoutFlags(asClangFlags(splitCommand(string(text))))
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 )
 
@@ -18,7 +19,8 @@ func ReadDatabase(path string) ([]Unit, error) {
 	if stat, err := os.Stat(path); err == nil && stat.IsDir() {
 		path = filepath.Join(path, "compile_commands.json")
 	}
-	data, err := os.ReadFile(path)
+	const largest = 256 << 20
+	data, err := bounded.ReadFile(path, largest)
 	if err != nil {
 		return nil, fmt.Errorf("%w; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", err)
 	}
@@ -26,8 +28,9 @@ func ReadDatabase(path string) ([]Unit, error) {
 		Directory, File, Command string
 		Arguments                []string
 	}
-	if err := json.Unmarshal(textfile.Decode(data), &entries); err != nil {
-		return nil, fmt.Errorf("%s is not a compilation database: %w", path, err)
+	text := textfile.Decode(data)
+	if err := json.Unmarshal(text, &entries); err != nil {
+		return nil, fmt.Errorf("%s is not a compilation database: %w", path, textfile.ExplainJSON(text, err))
 	}
 	var units []Unit
 	for _, entry := range entries {
