@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/physbed/physbed/internal/frametest"
@@ -83,4 +84,36 @@ func TestCtrlCEndsARecordingCleanly(t *testing.T) {
 		t.Error("no frames")
 	}
 	interrupt(t, server)
+}
+
+func TestARecordingOpensAfterPhysbedCrashes(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "lamp.physrec")
+	recorder := testkit.Start(t, "sh", "-c", `exec physbed record demo:lamp -o "$0" 2>&1`, path)
+	var written int
+	testkit.Eventually(t, "a chunk", func() bool {
+		if reader, err := replay.Open(path); err == nil {
+			written = reader.Len()
+			reader.Close()
+		}
+		return written > 0
+	})
+	if err := recorder.Process.Signal(syscall.SIGSEGV); err != nil {
+		t.Fatal(err)
+	}
+	if said := recorder.Line(); !strings.HasPrefix(said, "SIGSEGV") || recorder.Wait() == nil {
+		t.Fatalf("it did not crash, and said %q", said)
+	}
+	reader, err := replay.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	last, err := reader.Frame(reader.Len() - 1)
+	if err != nil || reader.Len() < written || last.Index != int64(reader.Len()-1) || len(last.Bodies) == 0 {
+		t.Errorf("%d frames are left of %d: %v", reader.Len(), written, err)
+	}
+	if warnings := fmt.Sprint(reader.Info().Warnings); !strings.Contains(warnings, "frames recovered") {
+		t.Errorf("its warnings are %s", warnings)
+	}
 }
