@@ -124,11 +124,16 @@ func openPipe(ctx context.Context, name string, pipe io.Reader, options Options)
 	if kind.read != nil {
 		return kind.read(ctx, name, in, options)
 	}
-	spool, err := os.CreateTemp("", "physbed-input-")
+	// In a folder of its own the copy can have the pipe's name, and finds no stranger's meshes beside it.
+	folder, err := os.MkdirTemp("", "physbed-input-")
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(spool.Name())
+	defer os.RemoveAll(folder)
+	spool, err := os.Create(filepath.Join(folder, name))
+	if err != nil {
+		return nil, err
+	}
 	_, err = io.Copy(spool, in)
 	if err := errors.Join(err, spool.Close()); err != nil {
 		return nil, err
