@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -271,4 +272,21 @@ func FuzzTypedValues(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestBodiesThatAreAlikeChangeTogetherAndAreUndoneTogether(t *testing.T) {
+	box := `{"id": %d, "name": "%s", "position": [%[1]d, 0.5, 0], "mass": %[3]d, "shapes": [{"type": "box", "halfExtents": [0.4, 0.4, 0.4]}]}`
+	sim := forkScene(t, "", strings.Join([]string{fmt.Sprintf(box, 1, "arm", 2), fmt.Sprintf(box, 2, "leg", 2), fmt.Sprintf(box, 3, "chest", 9)}, ", "), "")
+	all := []world.Ref{world.BodyRef(1), world.BodyRef(2), world.BodyRef(3)}
+	must(t, sim.SetAlike(all[0], all, "mass", prop.NumberValue(3)))
+	must(t, sim.SetAlike(all[0], all, "mass", prop.NumberValue(4)))
+	sim.MergeEdits()
+	wantChanges(t, sim, "arm: Mass: 2 kg -> 4 kg", "leg: Mass: 2 kg -> 4 kg")
+	must(t, sim.Undo())
+	wantChanges(t, sim)
+	near(t, "the leg's mass", sim.Frame().Body(2).Mass.Value, 2, 0)
+	must(t, sim.Redo())
+	wantChanges(t, sim, "arm: Mass: 2 kg -> 4 kg", "leg: Mass: 2 kg -> 4 kg")
+	must(t, sim.SetAlike(all[0], all, "linearVelocity", prop.VectorValue(0, 5, 0)))
+	near(t, "the leg's speed", sim.Frame().Body(2).LinearVelocity.Len(), 0, 0)
 }

@@ -119,17 +119,36 @@ func keepMassWhole(old, def *world.BodyDef, path string) {
 // has the property's own form, or is text that spells it. A path may end in one
 // lane of a vector, as "centerOfMass.y" does.
 func (s *Sim) Set(object world.Ref, path string, value prop.Value) error {
-	e, err := planSet(s.frame, object, path, value)
+	return s.SetAlike(object, nil, path, value)
+}
+
+// SetAlike is like [Sim.Set], and also sets the property of those others that have the same
+// value, as one edit. Only what defines an object is shared in that way, never its pose or speed.
+func (s *Sim) SetAlike(object world.Ref, others []world.Ref, path string, value prop.Value) error {
+	first, err := planSet(s.frame, object, path, value)
 	if err != nil {
 		return err
 	}
+	s.set(first)
+	for _, other := range others {
+		if !first.lasting || other == object || other.Kind != object.Kind {
+			continue
+		}
+		if e, err := planSet(s.frame, other, path, value); err == nil && e.lasting && e.change.Old == first.change.Old {
+			e.joined = true
+			s.set(e)
+		}
+	}
+	return nil
+}
+
+func (s *Sim) set(e *edit) {
 	s.make(e)
-	tree, _ := s.frame.Properties(object)
+	tree, _ := s.frame.Properties(e.change.Object)
 	after, _ := tree.Find(e.path)
 	if e.change.New = withUnit(after); e.from.Known {
 		e.to = world.Some(world.Vec3(after.Floats))
 	}
-	return nil
 }
 
 // CheckSet returns the error that [Sim.Set] would, for a simulation at that frame.

@@ -20,6 +20,8 @@ type edit struct {
 	change  world.Change // with no Field, it is mere play and isn't listed
 	// from and to are set for a point, so that the list can say how far it moved.
 	from, to world.Opt[world.Vec3]
+	// joined edits are undone and redone with the one before.
+	joined bool
 }
 
 type edits struct {
@@ -69,9 +71,11 @@ func (s *Sim) Undo() error {
 	if len(s.done) == 0 {
 		return errors.New("there is nothing to undo")
 	}
-	e := pop(&s.done)
-	s.undone = append(s.undone, e)
-	s.apply(e, e.undo)
+	for more := true; more; {
+		e := pop(&s.done)
+		s.undone, more = append(s.undone, e), e.joined
+		s.apply(e, e.undo)
+	}
 	return nil
 }
 
@@ -80,23 +84,30 @@ func (s *Sim) Redo() error {
 	if len(s.undone) == 0 {
 		return errors.New("there is nothing to redo")
 	}
-	s.redo(pop(&s.undone))
+	for more := true; more; more = len(s.undone) > 0 && s.undone[len(s.undone)-1].joined {
+		s.redo(pop(&s.undone))
+	}
 	return nil
 }
 
 // MergeEdits makes the last two edits one, if they set the same property, so that a whole drag is undone at once.
 func (s *Sim) MergeEdits() {
-	n := len(s.done)
-	if n < 2 {
+	n, count := len(s.done), 1
+	for count < n && s.done[n-count].joined {
+		count++
+	}
+	if n < 2*count {
 		return
 	}
-	earlier, later := s.done[n-2], s.done[n-1]
-	if later.path == "" || !earlier.setsSameAs(later) {
+	earlier, later := slices.Clone(s.done[n-2*count:n-count]), s.done[n-count:]
+	if later[0].path == "" || earlier[0].joined || !slices.EqualFunc(earlier, later, (*edit).setsSameAs) {
 		return
 	}
-	later.undo, later.change.Old, later.from = earlier.undo, earlier.change.Old, earlier.from
-	s.done = slices.Delete(s.done, n-2, n-1)
-	s.journal = slices.DeleteFunc(s.journal, func(entry journalEntry) bool { return entry.of == earlier })
+	for i, e := range earlier {
+		later[i].undo, later[i].change.Old, later[i].from = e.undo, e.change.Old, e.from
+	}
+	s.done = slices.Delete(s.done, n-2*count, n-count)
+	s.journal = slices.DeleteFunc(s.journal, func(entry journalEntry) bool { return slices.Contains(earlier, entry.of) })
 }
 
 func (e *edit) setsSameAs(other *edit) bool {
