@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -38,7 +39,9 @@ func reportTopHeavy(s *scene, b body, tilt, height float64) {
 	if p := s.foundOn(b, "centerOfMass"); p != nil {
 		p.say("%v tips over at a tilt of only %v degrees: its centre of mass is %v up, and %v from the edge of its base. The slightest nudge will topple it.",
 			b, tilt*180/math.Pi, s.length(height), s.length(height*math.Tan(tilt)))
-		p.Hint = "Lower its centre of mass to under " + s.length(height*math.Tan(tilt)/math.Tan(s.limit*math.Pi/180)) + " above the base, or widen the base."
+		steady := max(s.limit, min(2*s.limit, 45)) // only just passing the check would leave it as good as top-heavy
+		p.Hint = fmt.Sprintf("Lower its centre of mass to %s above the base, and it stands a tilt of %.3g degrees. Or widen the base.",
+			s.length(height*math.Tan(tilt)/math.Tan(steady*math.Pi/180)), steady)
 	}
 }
 
