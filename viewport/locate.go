@@ -1,6 +1,8 @@
 package viewport
 
 import (
+	"slices"
+
 	"github.com/physbed/physbed/world"
 )
 
@@ -18,7 +20,7 @@ func Locate(frame *world.Frame, ref world.Ref) (world.Vec3, bool) {
 	case world.KindCloth:
 		if cloth := frame.Cloth(ref.ID); cloth != nil {
 			bounds := cloth.Bounds()
-			return bounds.Center(), bounds.Finite()
+			return bounds.Center(), bounds.Finite() && !blownUp(cloth)
 		}
 	case world.KindJoint:
 		if joint := frame.Joint(ref.ID); joint != nil {
@@ -65,8 +67,11 @@ func (v *View) Mark(ref world.Ref) (world.Vec3, bool) {
 	if body := v.Frame.Body(ref.ID); body != nil && world.Finite(body.Position) {
 		return body.Position, true
 	}
-	at, ok := v.LastSeen[ref.ID]
-	return at, ok
+	at, seen := v.LastSeen[ref.ID]
+	if cloth := v.Frame.Cloth(ref.ID); !seen && cloth != nil {
+		return cloth.Bounds().Center(), cloth.Bounds().Finite()
+	}
+	return at, seen
 }
 
 // maxLastSeen bounds the search when a whole world turns to NaN.
@@ -76,7 +81,7 @@ const maxLastSeen = 256
 // place. The frame is at that position in its source, and frameAt gives earlier
 // ones, or nil for those that are gone. With no NaN it reads none and returns nil.
 func LastSeen(frame *world.Frame, position int, frameAt func(position int) *world.Frame) map[world.ID]world.Vec3 {
-	lost := lostObjects(frame)
+	lost := Lost(frame)
 	if len(lost) == 0 {
 		return nil
 	}
@@ -108,7 +113,13 @@ func LastSeen(frame *world.Frame, position int, frameAt func(position int) *worl
 	return marks
 }
 
-func lostObjects(frame *world.Frame) []world.Ref {
+// blownUp reports a cloth with any NaN. Its other points have often flown off too, so they don't place it.
+func blownUp(cloth *world.Cloth) bool {
+	return slices.ContainsFunc(cloth.Points, func(point world.Vec3) bool { return !world.Finite(point) })
+}
+
+// Lost lists the bodies and cloths that a NaN has left with no place.
+func Lost(frame *world.Frame) []world.Ref {
 	var lost []world.Ref
 	for i := range frame.Bodies {
 		if !frame.Bodies[i].Pose.Finite() {
@@ -116,7 +127,7 @@ func lostObjects(frame *world.Frame) []world.Ref {
 		}
 	}
 	for i := range frame.Cloths {
-		if cloth := &frame.Cloths[i]; len(cloth.Points) > 0 && cloth.Bounds().Empty() {
+		if cloth := &frame.Cloths[i]; blownUp(cloth) {
 			lost = append(lost, world.Ref{Kind: world.KindCloth, ID: cloth.ID})
 		}
 	}

@@ -69,7 +69,7 @@ func (p *picker) marks() (best Hit, found bool) {
 			offer(ref, at, ok)
 		}
 	}
-	for _, ref := range lostObjects(p.Frame) {
+	for _, ref := range Lost(p.Frame) {
 		at, ok := p.Mark(ref)
 		offer(ref, at, ok)
 	}

@@ -71,6 +71,10 @@ func (v *View) Drawn(kind world.Kind) func(world.Ref) bool {
 	return func(ref world.Ref) bool { return chosen[ref] }
 }
 
+// CrowdOfCasts is how many casts a frame may have before only those that are picked out are
+// drawn in full. The rest are then thin lines, since their arrows and shapes would merge.
+const CrowdOfCasts = 200
+
 // Ratio is PixelRatio with its default applied.
 func (v *View) Ratio() float64 {
 	if v.PixelRatio > 0 {

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
 )
@@ -28,14 +30,9 @@ func (a *App) markLost() {
 // allMarked reports whether the marks are for just the bodies that are lost,
 // so that they outlast the history that they were found in.
 func allMarked(frame *world.Frame, marks map[world.ID]world.Vec3) bool {
-	lost := 0
-	for i := range frame.Bodies {
-		if body := &frame.Bodies[i]; !body.Pose.Finite() {
-			if _, marked := marks[body.ID]; !marked {
-				return false
-			}
-			lost++
-		}
-	}
-	return lost > 0 && lost == len(marks)
+	lost := viewport.Lost(frame)
+	return len(lost) > 0 && len(lost) == len(marks) && !slices.ContainsFunc(lost, func(ref world.Ref) bool {
+		_, marked := marks[ref.ID]
+		return !marked
+	})
 }

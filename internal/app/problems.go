@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/internal/project"
 	"github.com/physbed/physbed/replay"
+	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/check"
 )
@@ -222,9 +223,7 @@ func (a *App) goTo(position int, objects ...world.Ref) {
 // frameUnlessBlownUp keeps the camera from following a cloth that has gone to NaN into empty space.
 func (a *App) frameUnlessBlownUp() {
 	object := a.Inspected()
-	cloth := a.frame.Cloth(object.ID)
-	blownUp := object.Kind == world.KindCloth && cloth != nil && slices.ContainsFunc(cloth.Points, func(p world.Vec3) bool { return !world.Finite(p) })
-	if object.Kind != world.KindWorld && !blownUp {
+	if _, placed := viewport.Locate(a.frame, object); object.Kind != world.KindWorld && (placed || object.Kind != world.KindCloth) {
 		a.FrameSelection()
 	}
 }

@@ -61,6 +61,7 @@ func (p *painter) annotate(picture *image.RGBA, outlined bool) {
 		p.mask.read(gl.RED, p.maskPixels.Pix)
 		p.canvas.Outlines(&p.maskPixels)
 	}
+	p.canvas.Targets(p.sketch.Targets)
 	p.canvas.Labels(p.sketch.Labels)
 	notes := p.sketch.Notes
 	const roomyWidth, roomyHeight = 300, 200

@@ -169,6 +169,11 @@ func (s *scene) itemsOf(ref world.Ref) []item {
 func sweptShapes(items []item, view *viewport.View, models *library) []item {
 	const most = 2000
 	drawn := view.Drawn(world.KindCast)
+	if len(view.Frame.Casts) > viewport.CrowdOfCasts {
+		picked := *view
+		picked.Overlays &^= viewport.Casts
+		drawn = picked.Drawn(world.KindCast)
+	}
 	for i := range view.Frame.Casts {
 		cast := &view.Frame.Casts[i]
 		if cast.Shape != nil && len(items) < most && drawn(world.Ref{Kind: world.KindCast, ID: world.ID(i)}) {

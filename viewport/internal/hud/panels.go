@@ -43,6 +43,17 @@ func (c *Canvas) Labels(labels []sketch.Label) {
 	}
 }
 
+// Targets marks centres of mass.
+func (c *Canvas) Targets(places [][2]float64) {
+	for _, at := range places {
+		x, y := at[0]/c.ratio, at[1]/c.ratio
+		c.disc(x, y, 7, palette.Ink)
+		c.disc(x, y, 5.8, palette.Mass)
+		c.line(x-5, y, 10, 0, 0.6, palette.Ink)
+		c.line(x, y-5, 0, 10, 0.6, palette.Ink)
+	}
+}
+
 // Notes stacks lines of text in the bottom right corner, the first lowest.
 func (c *Canvas) Notes(notes []string) {
 	width, height := c.size()

@@ -24,9 +24,11 @@ func (s *Sketch) bodies() {
 			s.body(&s.frame.Bodies[near.index], overlays)
 		}
 	}
-	for _, ref := range s.view.Selection[:min(len(s.view.Selection), maxBodies)] {
-		if body := s.frame.Body(ref.ID); ref.Kind == world.KindBody && body != nil && s.view.Shows(ref) {
-			s.body(body, viewport.CenterOfMass&^overlays)
+	for _, ref := range s.singledOut() {
+		if body := s.frame.Body(ref.ID); ref.Kind == world.KindBody && body != nil && body.Motion == world.Dynamic && s.view.Shows(ref) {
+			if x, y, shown := s.onScreen(body.WorldCenterOfMass()); shown {
+				s.Targets = append(s.Targets, [2]float64{x, y})
+			}
 		}
 	}
 }
@@ -217,38 +219,4 @@ func (s *Sketch) contacts() {
 		red.line(contact.Position, contact.Position.Add(contact.Normal.Mul(red.span(contact.Position, 16))))
 		red.dot(contact.Position, 4.5)
 	}
-}
-
-func (s *Sketch) casts() {
-	drawn, shown := 0, s.view.Drawn(world.KindCast)
-	for i := range s.frame.Casts {
-		ref := world.Ref{Kind: world.KindCast, ID: world.ID(i)}
-		if shown(ref) {
-			if drawn++; drawn <= maxCasts || s.emphasised[ref] {
-				s.cast(&s.frame.Casts[i], ref)
-			}
-		}
-	}
-	if drawn > maxCasts {
-		s.Notes = append(s.Notes, fmt.Sprintf("Drawing the first %d of %d casts", maxCasts, drawn))
-	}
-}
-
-func (s *Sketch) cast(cast *world.Cast, ref world.Ref) {
-	end, path := viewport.CastEnd(cast), s.scene.colored(palette.OfCast(cast)).wide(1.8)
-	if s.emphasised[ref] {
-		s.penFor(s.top, ref, 3.5).line(cast.From, end)
-		path.into = s.top.into
-	}
-	path.wide(5).line(cast.From, cast.From)
-	if cast.Hit == nil {
-		path.arrow(cast.From, end)
-		return
-	}
-	path.line(cast.From, end)
-	path.colored(palette.Fade(path.color, 0.4)).wide(1).line(end, cast.To)
-	point := cast.Hit.Position.Or(end)
-	path.colored(s.theme.Guide).wide(1.5).arrow(point, point.Add(cast.Hit.Normal.Mul(path.span(point, 30))))
-	path.into = s.top.into
-	path.dot(point, 6)
 }

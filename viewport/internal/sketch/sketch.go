@@ -14,8 +14,9 @@ import (
 type Sketch struct {
 	InScene []Stroke // dimmed where a solid hides them
 	OnTop   []Stroke
-	Labels  []Label  // the most important first
-	Notes   []string // what the picture leaves out
+	Labels  []Label      // the most important first
+	Targets [][2]float64 // centres of mass, which lie over outlines too
+	Notes   []string     // what the picture leaves out
 
 	view        *viewport.View
 	frame       *world.Frame
@@ -62,7 +63,7 @@ type Wall struct {
 // Draw replaces the sketch with that of a view, whose frame is not nil.
 func (s *Sketch) Draw(view *viewport.View, special *Special) {
 	*s = Sketch{
-		InScene: s.InScene[:0], OnTop: s.OnTop[:0], Labels: s.Labels[:0], nearestRoom: s.nearestRoom,
+		InScene: s.InScene[:0], OnTop: s.OnTop[:0], Labels: s.Labels[:0], Targets: s.Targets[:0], nearestRoom: s.nearestRoom,
 		view: view, frame: view.Frame, theme: palette.ThemeOf(view.LightTheme), lens: view.Camera.Lens(view.Size),
 		emphasised: map[world.Ref]bool{view.Hover: true}, selected: map[world.Ref]bool{},
 	}
@@ -117,9 +118,13 @@ func (s *Sketch) nearest(count, limit int, noun string, place func(int) (at worl
 	return found[:min(len(found), limit)]
 }
 
-func (s *Sketch) label(at world.Vec3, text string, fill palette.Color) {
+func (s *Sketch) onScreen(at world.Vec3) (x, y float64, shown bool) {
 	x, y, _, ok := s.lens.Project(at)
-	if ok && x >= 0 && y >= 0 && x < float64(s.lens.Size.X) && y < float64(s.lens.Size.Y) && len(s.Labels) < 2*maxLabels {
+	return x, y, ok && x >= 0 && y >= 0 && x < float64(s.lens.Size.X) && y < float64(s.lens.Size.Y)
+}
+
+func (s *Sketch) label(at world.Vec3, text string, fill palette.Color) {
+	if x, y, shown := s.onScreen(at); shown && len(s.Labels) < 2*maxLabels {
 		s.Labels = append(s.Labels, Label{x, y, text, fill})
 	}
 }
@@ -142,17 +147,25 @@ func (s *Sketch) above(ref world.Ref) (world.Vec3, bool) {
 	return bounds.Center().Add(up.Mul(bounds.Size().Dot(up) / 2)), true
 }
 
+// singledOut is what gets a label and a target. Those of a whole ragdoll would bury it, so of many it is the last.
+func (s *Sketch) singledOut() []world.Ref {
+	const most = 3
+	if selection := s.view.Selection; len(selection) > most {
+		return selection[len(selection)-1:]
+	}
+	return s.view.Selection
+}
+
 func (s *Sketch) selectionLabels() {
-	const most = 12
 	name := func(ref world.Ref, fill palette.Color) {
 		if at, ok := s.above(ref); ok && s.view.Shows(ref) {
 			s.label(at, s.frame.Label(ref), fill)
 		}
 	}
-	for _, ref := range s.view.Selection[:min(len(s.view.Selection), most)] {
+	for _, ref := range s.singledOut() {
 		name(ref, palette.Hex(0x1f66e5))
 	}
-	if !s.selected[s.view.Hover] {
+	if !slices.Contains(s.singledOut(), s.view.Hover) {
 		name(s.view.Hover, palette.Color{})
 	}
 }
