@@ -17,6 +17,17 @@ func TestAStudiosOwnEngineShowsItsFieldsAndItsMemory(t *testing.T) {
 	d.click("Find a field")
 	d.typeText("options")
 	d.waitFor("NeverSleeps")
+
+	d.key("ctrl+a")
+	d.typeText("shape")
+	d.click("tumble::Capsule")
+	d.waitFor("link 2 › shape")
+	d.waitFor("halfHeight")
+	d.click("Returns to the selection before")
+	d.waitFor("link 2 dynamic body")
+	d.key("alt+Right")
+	d.waitFor("link 2 › shape")
+
 	d.click("Memory")
 	d.waitFor("tumble::Body 25")
 }

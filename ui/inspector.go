@@ -14,6 +14,9 @@ import (
 
 const headingHeight = 46
 
+const welcome = "Click something in the picture, or in the list on the left, to see its properties here.\n\n" +
+	"Drag to orbit and scroll to zoom. Hold the right button and use W A S D to fly. F frames what you selected."
+
 // inspector shows the properties of the object that was selected last.
 type inspector struct {
 	window     *window
@@ -29,10 +32,11 @@ type inspector struct {
 	allGroups uint64
 	above     []row // of the sections
 	lines     []app.Line
+	left      map[string]float32 // the top row of each place that was browsed
 }
 
 func newInspector(w *window) *inspector {
-	in := &inspector{window: w, filter: w.newEntry("Find a field")}
+	in := &inspector{window: w, filter: w.newEntry("Find a field"), left: map[string]float32{}}
 	in.heading = w.newSketch(in.drawHeading)
 	in.list = w.newTable([]column{{weight: 0.46}, {weight: 0.54}}, func() int { return len(in.above) + len(in.lines) }, in.row)
 	in.list.tree, in.list.empty = true, in.whyEmpty
@@ -43,7 +47,9 @@ func newInspector(w *window) *inspector {
 	in.root = arranged(func(area box) {
 		resized := area.w != in.list.Size().Width
 		area.takeTop(headingHeight).place(in.heading)
-		area.takeTop(searchHeight).inset(6, 4).place(in.filter)
+		if in.filter.Visible() {
+			area.takeTop(searchHeight).inset(6, 4).place(in.filter)
+		}
 		area.place(in.list.sketch)
 		if resized { // paragraphs wrap afresh
 			w.refreshSoon()
@@ -58,14 +64,19 @@ func newInspector(w *window) *inspector {
 
 func (in *inspector) refresh() {
 	state := in.window.app
+	if within := state.Within(); within != in.inspection.Within {
+		in.browse(within)
+	}
 	anchor := in.keyAt(int(in.list.top))
 	in.object, in.present, in.above, in.lines = state.Inspected(), false, nil, nil
 	if frame := state.Frame(); frame != nil {
 		in.lines, in.present = in.inspection.Lines(frame, in.object, time.Now())
 		in.allGroups = frame.Settings.AllGroups()
 	}
-	state.ShowsPointers = in.present && (in.inspection.Filter != "" || in.inspection.IsOpen("#"+world.CategoryEngine, false))
-	if in.present && in.inspection.Filter == "" {
+	state.ShowsPointers = in.present && (in.inspection.Filter+in.inspection.Within != "" || in.inspection.IsOpen("#"+world.CategoryEngine, false))
+	if in.object == (world.Ref{}) {
+		in.above = append(in.paragraph(cell{text: welcome, style: dim}), in.window.worstProblems()...)
+	} else if in.present && in.inspection.Filter+in.inspection.Within == "" {
 		in.addSections()
 	}
 	// Rows come and go above the top one, as contacts do, and must not move it.
@@ -77,8 +88,20 @@ func (in *inspector) refresh() {
 	}
 	in.scrollToGuilty()
 	setVisible(in.filter, in.object != world.Ref{})
+	rearrange(in.root)
 	in.heading.Refresh()
 	in.list.Refresh()
+}
+
+// browse starts what a pointer leads to at its top, and returns to the row that was left.
+func (in *inspector) browse(within string) {
+	in.left[in.inspection.Within] = in.list.top
+	in.inspection.Within, in.above, in.lines = within, nil, nil
+	if in.inspection.Filter != "" {
+		clear(in.left)
+		in.filter.SetText("")
+	}
+	in.list.top = in.left[within]
 }
 
 func (in *inspector) keyAt(i int) string {
@@ -145,11 +168,10 @@ func (in *inspector) row(i int) row {
 
 func (in *inspector) whyEmpty() string {
 	switch {
-	case in.object == world.Ref{}:
-		return "Click something in the picture, or in the list on the left, to see its properties here.\n\n" +
-			"Drag to orbit and scroll to zoom. Hold the right button and use W A S D to fly. F frames what you selected."
 	case !in.present:
 		return "It is not in this frame. It stays selected, and shows again in a frame that has it."
+	case in.inspection.Filter == "":
+		return "The pointer leads to nothing in this frame."
 	}
 	return "No field has that in its name."
 }
@@ -168,6 +190,12 @@ func (in *inspector) drawHeading(p *pen) {
 	p.icon(area.takeLeft(iconSize+4), shape, tint)
 	area.takeLeft(4)
 	title, marks, name := area.takeTop(21), w.badgesOf(in.object), w.label(in.object)
+	if target, trail := in.inspection.Reached(); trail != "" {
+		p.text(title, target, style{size: 14, bold: true})
+		p.text(area, name+" › "+trail, style{color: colorLink, size: 12})
+		p.spot(spot{box: area, hint: in.inspection.Within + " · Click to return to " + name, tap: func() { w.app.Browse("") }})
+		return
+	}
 	p.spot(spot{box: title, hint: name, menu: func() []*fyne.MenuItem { return w.objectMenu(in.object) }})
 	title.takeLeft(p.text(box{title.x, title.y, title.w - float32(len(marks))*(iconSize+4), title.h}, name, style{size: 14, bold: true}))
 	for _, mark := range marks {

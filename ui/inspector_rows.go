@@ -15,6 +15,9 @@ import (
 	"github.com/physbed/physbed/world/prop"
 )
 
+// longestValue is the width that a value keeps, however long its name is.
+const longestValue = 110
+
 func (in *inspector) lineRow(line app.Line) row {
 	r := row{key: line.Key, depth: line.Depth, open: line.Open}
 	if line.Opens {
@@ -80,6 +83,9 @@ func (in *inspector) fillValueRow(r *row, line app.Line) {
 	if node.Form == prop.Vector && node.Unit != "" { // its lanes leave no room for the unit
 		r.cells[0].text += " (" + node.Unit + ")"
 	}
+	if node.Form != prop.Vector { // a long name may take the room that a short value leaves
+		r.cells[0].yields = min(value.width(), longestValue) + cellGap
+	}
 	if node.Base || value.text == "" && value.icon == "" {
 		r.cells = []cell{{text: line.Label, style: style{bold: node.Base, color: colorDim}}}
 	}
@@ -126,6 +132,8 @@ func (in *inspector) valueCell(line app.Line) cell {
 	case prop.Link:
 		if target := in.linkTarget(node.Target); target != (world.Ref{}) {
 			c.text, c.style.color, c.tap = in.window.label(target), colorLink, func() { in.window.selectByClick(target) }
+		} else if node.Len > 0 {
+			c.style.color, c.tap = colorLink, func() { in.window.app.Browse(line.Path) }
 		} else {
 			c.style = dim
 		}

@@ -20,6 +20,8 @@ var slowDraw = 35 * time.Millisecond
 const (
 	// settleAfter is how long the picture must hold still to be drawn in full again.
 	settleAfter = 250 * time.Millisecond
+	// warmUpDrawings may each compile shaders for seconds, in which a demo's fault would go by unseen.
+	warmUpDrawings = 8
 	// steeredFrame is how long drafts keep a big live world's frame while the user moves the camera.
 	steeredFrame = 200 * time.Millisecond
 )
@@ -131,6 +133,7 @@ func (p *picture) draw() {
 	p.last = view
 	p.stale, p.drawing = false, true
 	p.askForFrame()
+	p.window.app.SetBlind(p.drawn < warmUpDrawings)
 	go func() {
 		renderer, err := p.renderer()
 		began := time.Now()
@@ -161,6 +164,7 @@ func (p *picture) struggling() bool { return p.last.Draft && time.Since(p.steere
 
 func (p *picture) show(drawn *image.RGBA, err error) {
 	p.drawing = false
+	p.window.app.SetBlind(false)
 	if err != nil || p.failure != "" {
 		p.failure = ""
 		p.window.refreshSoon()

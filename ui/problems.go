@@ -1,12 +1,12 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/check"
 )
@@ -76,11 +76,54 @@ func problemSection(w *window, object world.Ref) section {
 		// One problem in full, and the rest by their titles, leaves room for the properties.
 		own := p.Object == object || len(p.Bodies) > 2 || w.app.Visiting(*p)
 		if s.rows = append(s.rows, title); i == 0 && lasts && own && len(w.app.Selection()) != 2 {
-			s.rows = slices.Concat(s.rows, in.paragraph(cell{text: p.Message}), in.paragraph(cell{text: p.Hint, style: style{color: colorGood}}), in.fieldLink(p.Object, p.Field))
+			s.rows = slices.Concat(s.rows, in.paragraph(cell{text: p.Message}), in.paragraph(cell{text: p.Hint, style: style{color: colorGood}}), in.fieldLink(p.Object, p.Field), w.fixLink(p))
 		}
 	}
 	if len(all) > shown {
-		s.rows = append(s.rows, row{cells: []cell{{text: fmt.Sprintf("And %d more", len(all)-shown), style: style{color: colorLink}}}, tap: func() { w.showPanel("Problems") }})
+		s.rows = append(s.rows, w.moreProblems(len(all)-shown))
 	}
 	return s
+}
+
+func (w *window) moreProblems(count int) row {
+	return row{cells: []cell{{text: "And " + app.Thousands(count) + " more", style: style{color: colorLink}}}, tap: func() { w.showPanel("Problems") }}
+}
+
+// worstProblems gives someone who has selected nothing a place to start.
+func (w *window) worstProblems() (rows []row) {
+	const shown = 5
+	all := w.app.Findings().Problems
+	if len(all) > 0 {
+		rows = []row{{cells: []cell{{}}}, {heading: true, cells: []cell{{text: "What looks wrong", style: bold}}}}
+	}
+	for i := range all[:min(shown, len(all))] {
+		p, mark := &all[i], severityBadges[all[i].Severity]
+		title := cell{text: joined(": ", p.Title, w.label(p.Object)), style: style{color: colorLink}, icon: mark.icon, iconColor: mark.color}
+		rows = append(rows, row{cells: []cell{title}, hint: p.Message, tap: func() { w.visit(p) }})
+	}
+	if len(all) > shown {
+		rows = append(rows, w.moreProblems(len(all)-shown))
+	}
+	return rows
+}
+
+func (w *window) visit(p *check.Problem) {
+	w.app.Visit(*p)
+	w.inspector.list.top = 0
+	w.refreshSoon()
+}
+
+// fixLink leads from a source, which can't be changed, to the same field in a what-if.
+func (w *window) fixLink(p *check.Problem) []row {
+	path, _, ok := shownField(w.app.Frame(), p.Object, p.Field)
+	if !ok || w.app.InSandbox() || !sandbox.CanSet(w.app.Frame(), p.Object, path) {
+		return nil
+	}
+	link := cell{text: "Try a fix in the sandbox", style: style{color: colorLink}, icon: iconFlask, iconColor: colorLink}
+	return []row{{cells: []cell{link}, hint: "Copies this frame into a what-if, where values can be changed", tap: func() {
+		w.app.Call("sandbox.play")
+		w.app.Pause()
+		w.inspector.showField(p.Object, path)
+		w.app.Say("Click the blue value to change it. Space plays, and R starts again.")
+	}}}
 }

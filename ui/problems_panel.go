@@ -74,12 +74,12 @@ func (l *problemList) rowAt(i int) row {
 	}
 	r := row{
 		depth: 1, selected: w.app.Visiting(*p), hint: p.Hint, cells: []cell{{text: p.Message}, {text: p.When(), style: dim}},
-		tap: func() { w.app.Visit(*p); w.inspector.list.top = 0; w.refreshSoon() },
+		tap: func() { w.visit(p) },
 		menu: func() []*fyne.MenuItem {
 			return append([]*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { w.copy(p.Message + " " + p.Hint) })}, w.kindMenu(p.Kind)...)
 		},
 	}
-	if w.app.Session().Live() && p.LastFrame < l.findings.Newest {
+	if w.app.Session().Live() && p.LastFrame < l.findings.Newest && !l.findings.Lasts(p, w.app.Position()) {
 		r.cells[0].style = dim // it is over
 	}
 	return r

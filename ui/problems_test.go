@@ -8,12 +8,10 @@ import (
 	"testing"
 )
 
-func TestThreeClicksLeadFromTheRagdollDemoToTheGuiltyMask(t *testing.T) {
+func TestTwoClicksLeadFromTheRagdollDemoToTheGuiltyMaskAndAThirdMendsEveryPart(t *testing.T) {
 	t.Parallel()
 	d := startWindow(t, "demo:ragdoll")
-	d.waitFor("Problems")
-	d.click("Problems")
-	d.click("can't collide with anything")
+	d.click("Collides with nothing: bandit_pelvis")
 	d.waitFor("to the mask of")
 	d.click("Show its mask")
 	shown := d.until("the mask and its bits", func(s screen) bool {
@@ -22,6 +20,12 @@ func TestThreeClicksLeadFromTheRagdollDemoToTheGuiltyMask(t *testing.T) {
 	if shown.Playing || shown.Position != 0 {
 		t.Errorf("it shows frame %d, and playing is %v", shown.Position, shown.Playing)
 	}
+	d.click("Level")
+	d.waitFor("Sandbox 11")
+	d.key("ctrl+z")
+	d.waitFor("Nothing yet")
+	d.click("Problems")
+	d.waitFor("can't collide with anything")
 }
 
 // throw is a ball that is thrown past a crate, and drifts sideways from frame 20 on.

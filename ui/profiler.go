@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/physbed/physbed/internal/app"
+	"github.com/physbed/physbed/world/usage"
 )
 
 func init() { panels = append(panels, panel{title: "Profiler", order: 40, build: buildProfiler}) }
@@ -93,8 +94,8 @@ func (p *profiler) current() *app.Series {
 
 func figureText(value float64, unit string) string {
 	switch {
-	case unit == "bytes":
-		return app.Size(value)
+	case unit == "bytes" && math.Abs(value) < 1e15:
+		return usage.Bytes(int(value))
 	case unit == "ms" && value > 0 && value < 1:
 		return fmt.Sprintf("%.3f ms", value)
 	case value >= 0 && value < 1e15 && (value >= 1000 || value == float64(int(value))):

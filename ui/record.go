@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/physbed/physbed/internal/app"
 	"github.com/physbed/physbed/internal/command"
+	"github.com/physbed/physbed/world/usage"
 )
 
 func init() {
@@ -45,7 +45,7 @@ func (w *window) recordButton() button {
 	if recording := w.app.Recording(); recording != nil {
 		seconds := int(time.Since(recording.Started).Seconds())
 		b.icon, b.color, b.label = iconStop, colorError, fmt.Sprintf("Stop %d:%02d", seconds/60, seconds%60)
-		b.hint = fmt.Sprintf("Recording to %s: %s so far", recording.Path, app.Size(float64(recording.Size())))
+		b.hint = fmt.Sprintf("Recording to %s: %s so far", recording.Path, usage.Bytes(int(recording.Size())))
 	}
 	return b
 }

@@ -24,7 +24,7 @@ func init() {
 		demos = append(demos, demo{"demo:" + scene.Name, scene.Title, scene.LookFor})
 	}
 	toolbarButtons = append(toolbarButtons, toolbarButton{"sandbox.play", "Play from here", iconFlask})
-	banners = append(slices.Insert(banners, 0, whatIfBanner), rewoundBanner, changesBanner())
+	banners = append(slices.Insert(banners, 0, whatIfBanner), changesBanner())
 	viewChanges = append(viewChanges, func(w *window, view *viewport.View) {
 		if ghost := w.app.Ghost(); ghost != nil {
 			view.Ghost = ghost
@@ -53,16 +53,6 @@ func whatIfBanner(w *window) banner {
 	}
 	b.buttons = append(b.buttons, w.commandButton("sandbox.leave", "Back (Backspace)", iconBack))
 	return b
-}
-
-func rewoundBanner(w *window) banner {
-	if !w.app.Rewound() || w.app.Playing() {
-		return banner{}
-	}
-	return banner{
-		text: "Rewound. Any change goes on from this frame.", icon: iconStepBack, color: colorAccent,
-		buttons: []button{w.commandButton("sandbox.play", "Go on (F5)", iconPlay)},
-	}
 }
 
 // changesBanner tells whoever opens a file what its sender changed.

@@ -140,13 +140,20 @@ func TestAWhatIfIsPlayedWithByMouseKeysSlidersAndConsoleAndThenLeft(t *testing.T
 	}
 }
 
-func TestAnArtistsChangeGoesBackInTheRepro(t *testing.T) {
+func TestAnArtistFollowsTheProblemToAFixAndSendsItBack(t *testing.T) {
 	t.Parallel()
-	d, repro := startWindow(t, writeScene(t, workshop)), filepath.Join(t.TempDir(), "mended.physrec")
-	d.call("sandbox.play")
-	d.call("sandbox.set", "crate", "centerOfMass.y", "-0.12")
-	d.waitFor("(12 cm lower)")
-	d.key("space")
+	const lamp = `{"physbed": 1, "world": {"gravity": [0, -10, 0]}, "frames": [{"dt": 0.02, "bodies": [
+		{"id": 1, "name": "floor", "motion": "static", "position": [0, -0.5, 0], "shapes": [{"type": "box", "halfExtents": [4, 0.5, 4]}]},
+		{"id": 2, "name": "lamp", "position": [0, 1, 0], "mass": 4, "centerOfMass": [0, 0.5, 0], "shapes": [{"type": "box", "halfExtents": [0.15, 1, 0.15]}]}],
+		"contacts": [{"a": 2, "b": 1, "position": [0, 0, 0], "normal": [0, 1, 0], "depth": 0}]}]}`
+	d, repro := startWindow(t, writeScene(t, lamp)), filepath.Join(t.TempDir(), "mended.physrec")
+	d.click("Top-heavy: lamp")
+	d.click("Try a fix")
+	d.waitFor("What I changed")
+	d.clickAt(d.find("Centre of mass (m)").AddXY(140, 0))
+	d.waitFor("Enter sets it")
+	d.typeText("0, -0.6, 0\n")
+	d.waitFor("(1.1 m lower)")
 	d.click("Share")
 	d.waitFor("fits in an email")
 	d.click(".physrec")
@@ -154,6 +161,6 @@ func TestAnArtistsChangeGoesBackInTheRepro(t *testing.T) {
 	d.typeText(repro + "\n")
 	d.waitFor("Saved")
 	d.call("source.open", repro)
-	d.waitFor("The sender changed crate: Centre of mass")
+	d.waitFor("The sender changed lamp: Centre of mass")
 	d.waitFor("What the sender changed")
 }

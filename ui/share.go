@@ -16,6 +16,7 @@ import (
 	"github.com/physbed/physbed/internal/app"
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/usage"
 )
 
 // emailLimit is what common mail services take as an attachment, after its encoding.
@@ -185,7 +186,7 @@ func (d *shareDialog) measuring(percent int) {
 }
 
 func (d *shareDialog) measured(draft *app.Draft, err error) {
-	switch size := app.Size(float64(draft.Size)); {
+	switch size := usage.Bytes(int(draft.Size)); {
 	case err != nil:
 		d.tell(err.Error(), widget.DangerImportance)
 		return

@@ -150,6 +150,6 @@ func (s *sketch) Scrolled(event *fyne.ScrollEvent) {
 	const rowsPerNotch = 3
 	if s.scroll != nil {
 		s.scroll(-rowsPerNotch * event.Scrolled.DY / wheelNotch)
-		s.redraw()
+		s.hover(s.pen.mouse) // another row is under it now
 	}
 }

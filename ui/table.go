@@ -30,8 +30,17 @@ type cell struct {
 	iconColor fyne.ThemeColorName
 	fill      fyne.ThemeColorName
 	tap       func() // in place of the row's
+	// yields, if set, lets a long text run past its column, up to that far from the row's end.
+	yields float32
 	// draw, if set, draws the cell in place of its text and icon.
 	draw func(p *pen, at box)
+}
+
+func (c cell) width() float32 {
+	if c.icon != "" {
+		return c.style.width(c.text) + iconSize + 4
+	}
+	return c.style.width(c.text)
 }
 
 // row is one line of a table. Its last cell runs to the right edge.
@@ -192,7 +201,9 @@ func (t *table) drawRow(p *pen, line box, r row, widths []float32) {
 		width := rest.w
 		if i < len(r.cells)-1 {
 			end += widths[i]
-			width = min(end-rest.x, rest.w)
+			if width = min(end-rest.x, rest.w); c.yields > 0 {
+				width = max(width, min(c.width()+cellGap, rest.w-c.yields))
+			}
 		}
 		if i < len(t.columns) && t.columns[i].align != fyne.TextAlignLeading {
 			c.style.align = t.columns[i].align

@@ -87,6 +87,7 @@ type App struct {
 
 	loader, stepper Latest
 	ticking         bool // a tick of the player is on its way
+	blind           bool
 }
 
 // scene is a session and the user's place in it.

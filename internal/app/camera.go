@@ -1,6 +1,8 @@
 package app
 
 import (
+	"image"
+
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
@@ -30,6 +32,15 @@ func (a *App) SetCamera(camera viewport.Camera) {
 func (a *App) FrameSelection() {
 	view := a.View()
 	a.SetCamera(view.Framing(a.selected))
+}
+
+// bringIntoView frames the selection if an object of it lies outside the picture.
+func (a *App) bringIntoView(object world.Ref) {
+	at, placed := viewport.Locate(a.frame, object)
+	lens := a.picture.camera.Lens(a.picture.size)
+	if x, y, _, ahead := lens.Project(at); placed && (!ahead || !image.Pt(int(x), int(y)).In(image.Rectangle{Max: a.picture.size})) {
+		a.FrameSelection()
+	}
 }
 
 // aim keeps the camera on what it follows, and points it when a source first has something to see.

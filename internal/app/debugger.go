@@ -29,6 +29,7 @@ func (a *App) followSelections(session *Session, source selecting) {
 			a.Post(func() {
 				if a.session == session {
 					a.Select(ref)
+					a.bringIntoView(ref)
 				}
 			})
 		}

@@ -53,7 +53,10 @@ type Line struct {
 // page each list is on, and what the values were. Its zero value is ready.
 type Inspection struct {
 	Filter string
+	// Within, if set, is the path of a pointer, whose target is listed in place of the object.
+	Within string
 
+	target string
 	open  map[string]bool
 	pages map[string]int
 	lines []Line
@@ -107,11 +110,14 @@ func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time)
 		in.previous = nil
 		return nil, false
 	}
-	in.lines = nil
+	if in.lines = nil; in.Within != "" {
+		root, _ = root.Find(in.Within)
+		in.target = root.String()
+	}
 	if filter := strings.ToLower(strings.TrimSpace(in.Filter)); filter != "" {
 		in.addMatches(root, filter)
 	} else {
-		in.addChildren(root, "", 0)
+		in.addChildren(root, in.Within, 0)
 	}
 	for i := range in.lines {
 		in.lines[i].Node.Child = nil // it would keep the frame alive
@@ -120,19 +126,62 @@ func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time)
 	return in.lines, true
 }
 
+// Reached describes the target of Within, and the last field on the way to it. Both are "" without one.
+func (in *Inspection) Reached() (target, field string) {
+	if in.Within == "" {
+		return "", ""
+	}
+	return in.target, in.Within[strings.LastIndex(in.Within, ".")+1:]
+}
+
+// addChildren lists a class's bases one after another, since indenting each would leave no room for names.
 func (in *Inspection) addChildren(parent prop.Node, path string, depth int) {
 	if parent.Form == prop.List {
 		in.addPage(parent, path, depth)
 		return
 	}
-	var categories []string
-	members := map[string][]prop.Node{}
+	var own []prop.Node
+	derived := false
 	for i := range parent.Len {
 		child := parent.Child(i)
-		// The inspector's heading has the name and id.
-		if child.Hidden || path == "" && (child.Name == "id" || child.Name == "name") {
-			continue
+		switch {
+		case child.Hidden, path == "" && (child.Name == "id" || child.Name == "name"): // the inspector's heading has those
+		case isBaseClass(child):
+			derived = true
+			in.addChildren(child, prop.JoinPath(path, child.Name), depth)
+		default:
+			own = append(own, child)
 		}
+	}
+	if (derived || isBaseClass(parent)) && len(own) > 0 {
+		heading := Line{Key: path + "#class", Path: path, Label: className(parent), Depth: depth, Node: prop.Node{Base: true}, Opens: true}
+		heading.Open = in.IsOpen(heading.Key, true)
+		if in.lines = append(in.lines, heading); !heading.Open {
+			return
+		}
+	}
+	in.addFields(own, path, depth)
+}
+
+// isBaseClass tells a base from an anonymous member, whose name is in brackets.
+func isBaseClass(node prop.Node) bool {
+	return node.Base && node.Form == prop.Group && !strings.HasPrefix(node.Name, "(")
+}
+
+// className is the real class for a pointer, whose text starts with it.
+func className(node prop.Node) string {
+	if node.Form != prop.Link {
+		return prop.ShortName(node.TypeName)
+	}
+	name, _, _ := strings.Cut(node.Text, ": ")
+	name, _, _ = strings.Cut(name, " at 0x")
+	return name
+}
+
+func (in *Inspection) addFields(fields []prop.Node, path string, depth int) {
+	var categories []string
+	members := map[string][]prop.Node{}
+	for _, child := range fields {
 		if members[child.Category] == nil {
 			categories = append(categories, child.Category)
 		}
@@ -231,7 +280,7 @@ func (in *Inspection) addMatches(root prop.Node, filter string) {
 		depth, links int
 	}
 	budget, lastWithin := filterBudget, ""
-	for queue := []branch{{node: root}}; len(queue) > 0 && budget > 0; queue = queue[1:] {
+	for queue := []branch{{node: root, path: in.Within}}; len(queue) > 0 && budget > 0; queue = queue[1:] {
 		parent := queue[0]
 		count := parent.node.Len
 		if parent.node.Form == prop.List {

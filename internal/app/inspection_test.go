@@ -3,6 +3,7 @@ package app
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -90,5 +91,27 @@ func TestTypedValuesAreReadAsPeopleWriteThem(t *testing.T) {
 		if got, err := ParseValue(c.text, c.like); (err == nil) != c.ok || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%q gave %+v, %v", c.text, got, err)
 		}
+	}
+}
+
+func TestBasesAreListedFlatAndAPointerIsFollowedAsAPlaceOfItsOwn(t *testing.T) {
+	number := &prop.Type{Name: "int", Kind: prop.Int, Size: 4}
+	shape := &prop.Type{Name: "Shape", Kind: prop.Struct, Size: 4, Fields: []prop.Field{{Name: "sides", Type: number}}}
+	thing := &prop.Type{Name: "Thing", Kind: prop.Struct, Size: 8, Fields: []prop.Field{{Name: "shape", Type: &prop.Type{Kind: prop.Pointer, Size: 8, Elem: shape}}}}
+	body := &prop.Type{Name: "Body", Kind: prop.Struct, Size: 12, Bases: []prop.Base{{Type: thing}}, Fields: []prop.Field{{Name: "mass", Offset: 8, Type: number}}}
+	frame := falling(0, 1)
+	frame.Bodies[0].Raw = prop.Object{Type: body, Address: 16, Data: []byte{64, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0}}
+	frame.Owned = []prop.Object{{Type: shape, Address: 64, Data: []byte{6, 0, 0, 0}}}
+	var in Inspection
+	in.SetOpen("#"+world.CategoryEngine, true)
+	lines, _ := in.Lines(frame, world.BodyRef(0), time.Now())
+	raw := labels(lines, func(l Line) bool { return l.Kind == ValueLine && strings.HasPrefix(l.Path, "raw") && l.Depth == 0 })
+	if want := []string{"Thing", "shape", "Body", "mass"}; !slices.Equal(raw, want) {
+		t.Errorf("the engine's fields are %q, want %q", raw, want)
+	}
+	in.Within = lines[len(lines)-3].Path
+	lines, _ = in.Lines(frame, world.BodyRef(0), time.Now())
+	if target, field := in.Reached(); len(lines) != 1 || lines[0].Path != "raw.Thing.shape.sides" || lines[0].Node.Int != 6 || target != "Shape at 0x40" || field != "shape" {
+		t.Errorf("%s leads to %s, with %+v", field, target, lines)
 	}
 }

@@ -198,16 +198,28 @@ func (a *App) moveTo(position int) {
 		position = end - 1
 	}
 	a.cursor = max(first, min(position, end-1))
-	if driven := a.driven(); driven != nil {
-		driven.SetSpeed(math.Abs(a.speed))
-		driven.SetPaused(!a.playing || !a.following)
-	}
+	a.drive()
 	// A frame that is only passing gives its position to the next.
 	replaced := a.following && a.session.newest.Load() != a.fetched
 	if end > first && (a.cursor != a.position || a.cursor != a.asked || a.frameOf != a.session || replaced) {
 		a.fetch()
 	}
 	a.Changed(PlayerChanged)
+}
+
+func (a *App) drive() {
+	if driven := a.driven(); driven != nil {
+		driven.SetSpeed(math.Abs(a.speed))
+		driven.SetPaused(!a.playing || !a.following || a.blind && a.InSandbox())
+	}
+}
+
+// SetBlind holds a simulation back while the picture can't show it.
+func (a *App) SetBlind(blind bool) {
+	if blind != a.blind {
+		a.blind = blind
+		a.drive()
+	}
 }
 
 func (a *App) fetch() {

@@ -12,6 +12,7 @@ import (
 	"github.com/physbed/physbed/internal/command"
 	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/usage"
 )
 
 // Recording is a live source being written to a file as it comes.
@@ -119,7 +120,7 @@ func (a *App) reportSaved(path string, size int64, err error) {
 	if filepath.Ext(path) == recordingExtension {
 		a.Settings.remember(path)
 	}
-	a.Say("Saved %s (%s)", path, Size(float64(size)))
+	a.Say("Saved %s (%s)", path, usage.Bytes(int(size)))
 }
 
 func init() {

@@ -13,10 +13,16 @@ const maxVisited = 100
 // selection is what the user has picked and hidden. Its slices and maps are
 // replaced, never written to, so other goroutines may hold them.
 type selection struct {
-	selected      []world.Ref // the last is the one that is inspected
-	back, forward [][]world.Ref
+	choice
+	back, forward []choice
 	hidden        map[world.Ref]bool
 	isolated      map[world.Ref]bool // when not empty, all else is hidden
+}
+
+// choice is one stop on the way back and forward.
+type choice struct {
+	selected []world.Ref // the last is the one that is inspected
+	within   string      // the path of a pointer that was followed from it
 }
 
 func (s selection) clone() selection {
@@ -36,14 +42,22 @@ func (a *App) Inspected() world.Ref {
 }
 
 // Select replaces the selection.
-func (a *App) Select(refs ...world.Ref) {
-	if slices.Equal(refs, a.selected) {
+func (a *App) Select(refs ...world.Ref) { a.choose(choice{selected: slices.Clone(refs)}) }
+
+// Browse follows a pointer of the inspected object, by its path. With "" it returns to the object.
+func (a *App) Browse(path string) { a.choose(choice{a.selected, path}) }
+
+// Within is the path that was given to [App.Browse].
+func (a *App) Within() string { return a.within }
+
+func (a *App) choose(next choice) {
+	if slices.Equal(next.selected, a.selected) && next.within == a.within {
 		return
 	}
 	if len(a.selected) > 0 {
-		a.back = append(a.back[max(0, len(a.back)-maxVisited):], a.selected)
+		a.back = append(a.back[max(0, len(a.back)-maxVisited):], a.choice)
 	}
-	a.selected, a.forward = slices.Clone(refs), nil
+	a.choice, a.forward = next, nil
 	a.Changed(SelectionChanged)
 }
 
@@ -56,12 +70,12 @@ func (a *App) ToggleSelected(ref world.Ref) {
 	a.Select(others...)
 }
 
-func (a *App) revisit(from, to *[][]world.Ref) {
+func (a *App) revisit(from, to *[]choice) {
 	if len(a.selected) > 0 {
-		*to = append(*to, a.selected)
+		*to = append(*to, a.choice)
 	}
 	last := len(*from) - 1
-	a.selected, *from = (*from)[last], (*from)[:last]
+	a.choice, *from = (*from)[last], (*from)[:last]
 	a.Changed(SelectionChanged)
 }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/physbed/physbed/world"
 )
 
 // StatusLine says where the frame came from and how far to trust it.
@@ -31,6 +33,9 @@ func (a *App) StatusLine() string {
 			parts = append(parts, "steps are missing before this frame")
 		}
 	}
+	if a.Rewound() && !a.playing {
+		parts = append(parts, "rewound: F5, or any change, goes on from here")
+	}
 	if interval := time.Duration(a.session.keptEvery.Load()); interval > 0 {
 		parts = append(parts, fmt.Sprintf("history keeps %.2g frames a second", 1/interval.Seconds()))
 	}
@@ -52,7 +57,7 @@ func (a *App) Reason() string {
 	switch {
 	case a.frame == nil && a.frameError != nil:
 		return a.frameError.Error()
-	case status != "" && end == first:
+	case status != "" && (end == first || a.frame != nil && a.frame.Consistency == world.Stopped):
 		return status
 	case status != "":
 		return fmt.Sprintf("%s: showing its last %s", strings.TrimSuffix(status, "."), Count(end-first, "frame", "frames"))

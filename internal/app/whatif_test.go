@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/physbed/physbed/internal/script"
+	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -121,4 +122,59 @@ func TestNoCommandThatScriptsMayCallTakesAFileOrAnAddress(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARecordedDeckRollsInTheWhatIfSoThatAFixCanBeSeenToWork(t *testing.T) {
+	const steps, lamp, deck = 480, 2, 1
+	live, err := source.Open(t.Context(), "demo:lamp", source.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer live.Close()
+	clip := &world.Clip{}
+	if err := source.Each(t.Context(), live, source.Span{To: world.Some(steps + 1)}, func(_ int, frame *world.Frame) error {
+		clip.Frames = append(clip.Frames, frame)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	h := newHarness(t, "")
+	h.Show(clip)
+	h.shows(0)
+	h.must("sandbox.play")
+	h.Pause()
+	up := func(frame *world.Frame, id world.ID) world.Vec3 {
+		return frame.Body(id).Rotation.Rotate(world.Vec3{0, 1, 0})
+	}
+	for _, c := range []struct {
+		height float64
+		stands bool
+	}{{1.1, false}, {0.44, true}} {
+		h.script(fmt.Sprintf(`sandbox.set("lamp", "centerOfMass.y", %v); sandbox.reset(); sandbox.step(%d)`, c.height, steps+20))
+		h.until("the run", func() bool {
+			return h.Frame().Index == steps+20 && h.Frame().Body(lamp).CenterOfMass.Value[1] == c.height
+		})
+		if tilt := up(h.Frame(), lamp); (tilt[1] > 0.95) != c.stands {
+			t.Errorf("with its weight %v m up, the lamp points along %v", c.height, tilt)
+		}
+		if got, want := up(h.Frame(), deck), up(clip.Frames[steps], deck); got.Sub(want).Len() > 1e-3 {
+			t.Errorf("the deck stops along %v, and the recording's along %v", got, want)
+		}
+	}
+}
+
+func TestASimulationWaitsWhileThePictureCannotShowIt(t *testing.T) {
+	h, paused := newHarness(t, ""), sandbox.NewRunner(world.Info{}, func() *sandbox.Sim { return sandbox.Fork(falling(0, 1)) })
+	paused.SetPaused(true)
+	h.SetBlind(true)
+	h.Show(paused)
+	h.shows(0)
+	for range 20 {
+		h.script("pass")
+	}
+	if _, end := h.Session().Range(); end != 1 || !h.Playing() {
+		t.Errorf("%d frames went by unseen, and playing is %v", end, h.Playing())
+	}
+	h.SetBlind(false)
+	h.until("it to go on", func() bool { return h.Frame().Index > 0 })
 }
