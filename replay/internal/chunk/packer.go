@@ -96,7 +96,7 @@ func (p *Packer) Frames() int { return p.frames }
 
 // Full reports whether the chunk should end, so that seeking to its last frame stays quick.
 func (p *Packer) Full() bool {
-	const enoughWork, enoughBytes = 5 << 19, 32 << 20
+	const enoughWork, enoughBytes = 2 << 20, 32 << 20
 	return p.frames >= MaxFrames || p.work > max(enoughWork, 6*p.firstWork) ||
 		len(p.records.data)+len(p.patches.data) > enoughBytes && p.frames >= 8 ||
 		len(p.tables) > maxTables-2*maxGroups || len(p.out.list) > maxStreams/4

@@ -160,13 +160,18 @@ func unpackStreams(payload []byte) (*streams, error) {
 		lengths[i] = joined.get(2*room + 1)
 	}
 	s := new(streams)
+	var scratch fse.Scratch
 	for _, length := range lengths {
 		one := new(stream)
 		s.list = append(s.list, one)
 		if length&1 == 0 {
 			one.data = joined.take(length >> 1)
-		} else if one.data, err = fse.Decompress(coded.take(length>>1), &fse.Scratch{DecompressLimit: room + 1}); err != nil {
-			return nil, errDamaged
+		} else {
+			packed := coded.take(length >> 1)
+			scratch.Out, scratch.DecompressLimit = make([]byte, 0, 3*len(packed)), room+1 // it seldom has to grow
+			if one.data, err = fse.Decompress(packed, &scratch); err != nil {
+				return nil, errDamaged
+			}
 		}
 		if room -= len(one.data); room < 0 {
 			return nil, errBomb
