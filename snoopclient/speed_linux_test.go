@@ -176,15 +176,16 @@ func BenchmarkRowRawSearch(b *testing.B) {
 func BenchmarkRowSnoopHarm(b *testing.B) {
 	program := testkit.Compile(b, testkit.Build{Name: "stepper", Sources: []string{"testdata/stepper.cpp"}, Flags: []string{"-O1"}, Packages: []string{"bullet"}})
 	for _, bodies := range []string{"1000", "10000"} {
-		b.Run("snoop-harm/"+bodies, func(b *testing.B) {
-			snooped, alone := stepTimes(b, testkit.Start(b, program, bodies))
-			report(b, snooped, alone, "ms")
-		})
+		game := testkit.Start(b, program, bodies)
+		snooped, alone, again := stepTimes(b, game)
+		game.Kill()
+		b.Run("snoop-harm/"+bodies, func(b *testing.B) { report(b, snooped, alone, "ms") })
+		b.Run("info/snoop-harm-noise-"+bodies, func(b *testing.B) { report(b, again, alone, "ms") })
 	}
 }
 
-// stepTimes returns the game's median step with and without a snooper.
-func stepTimes(b *testing.B, game *testkit.Process) (float64, float64) {
+// stepTimes returns the game's median step with a snooper, without one, and without one again.
+func stepTimes(b *testing.B, game *testkit.Process) (float64, float64, float64) {
 	stepTime := func() float64 {
 		game.Send("")
 		ms, _ := strconv.ParseFloat(game.Line(), 64)
@@ -195,8 +196,8 @@ func stepTimes(b *testing.B, game *testkit.Process) (float64, float64) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var snooped, alone []float64
-	for began := time.Now(); time.Since(began) < 6*time.Second; {
+	var snooped, alone, again []float64
+	for began := time.Now(); time.Since(began) < 15*time.Second; {
 		ctx, stop := context.WithCancel(b.Context())
 		var snooper sync.WaitGroup
 		snooper.Go(func() {
@@ -207,7 +208,7 @@ func stepTimes(b *testing.B, game *testkit.Process) (float64, float64) {
 		snooped = append(snooped, stepTime())
 		stop()
 		snooper.Wait()
-		alone = append(alone, stepTime())
+		alone, again = append(alone, stepTime()), append(again, stepTime())
 	}
-	return median(snooped), median(alone)
+	return median(snooped), median(alone), median(again)
 }

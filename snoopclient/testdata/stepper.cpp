@@ -1,4 +1,4 @@
-// Steps N boxes at 60 Hz, and prints the median time of every eight steps, in milliseconds.
+// Steps N boxes at 60 Hz. For each line on standard input it takes three steps, and prints their median in milliseconds.
 #include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
@@ -22,15 +22,15 @@ int main(int, char** argv) {
     world->addRigidBody(body);
   }
   using Clock = std::chrono::steady_clock;
-  for (double times[8]; std::getchar() != EOF;) {
+  for (double times[3]; std::getchar() != EOF;) {
     for (double& time : times) {
       const Clock::time_point start = Clock::now();
       world->stepSimulation(1.0 / 60, 0);
       time = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
       std::this_thread::sleep_until(start + std::chrono::microseconds(16667));
     }
-    std::sort(times, times + 8);
-    std::printf("%f\n", (times[3] + times[4]) / 2);
+    std::sort(times, times + 3);
+    std::printf("%f\n", times[1]);
     std::fflush(stdout);
   }
 }
