@@ -23,6 +23,7 @@ type session struct {
 	steps    steps
 	// busyFor counts down frames in which not to wait for a game that never idles.
 	busyFor int
+	share   coreShare
 }
 
 // openSession finds the world that the options ask for.
@@ -98,7 +99,7 @@ func alwaysHalted() memory.State { return memory.Halted }
 
 // read takes one frame, after waiting at most patience for a good moment.
 func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, error) {
-	consistency, began, err := s.burst(state, patience)
+	consistency, began, err := s.burst(s.share.watching(state), patience)
 	if err != nil {
 		return nil, err
 	}
@@ -119,12 +120,9 @@ func (s *session) read(state stateOf, patience time.Duration) (*world.Frame, err
 	return frame, nil
 }
 
-// begin makes a burst. It and its decoding get two cores if that leaves the game those that it needs.
 func (s *session) begin(game memory.State) error {
-	const plenty = 4
 	_, live := s.snapshot.Reader().(*memory.Process)
-	cores := runtime.GOMAXPROCS(0)
-	s.snapshot.SpareCore = live && (cores >= plenty || cores > 1 && game != memory.Running)
+	s.snapshot.SpareCore = live && s.share.spare(game, runtime.GOMAXPROCS(0))
 	return s.snapshot.Begin()
 }
 
