@@ -1,8 +1,10 @@
 package test
 
 import (
+	"errors"
 	"slices"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/physbed/physbed/internal/roomy"
@@ -15,7 +17,7 @@ import (
 // BenchmarkRowSchemaSnoop gives each adapter's time for 10 MB, from frames of about that size.
 func BenchmarkRowSchemaSnoop(b *testing.B) {
 	roomy.Heap() // as the commands do
-	_, name, _ := start(b, tumble.Game(b), "--bodies", "11000", "--steps", "1")
+	engine, name, _ := start(b, tumble.Game(b), "--bodies", "11000", "--steps", "1")
 	ours := openUnpaced(b, name, options(b))
 	for _, row := range []struct{ name, bodies, steps string }{
 		{"snoop-custom", "4600", "5"},
@@ -28,6 +30,8 @@ func BenchmarkRowSchemaSnoop(b *testing.B) {
 				game.Send("")
 				testkit.Eventually(b, "the steps to end", func() bool { return len(next(b, bullet).Contacts) > 0 })
 			}
+			// Stopped, both leave the snoop two cores.
+			check(b, errors.Join(syscall.Kill(engine.Pid(), syscall.SIGSTOP), syscall.Kill(game.Pid(), syscall.SIGSTOP)))
 			compareSnoops(b, [2]world.Live{ours, bullet})
 		})
 	}
