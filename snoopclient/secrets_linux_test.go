@@ -3,16 +3,23 @@ package snoopclient
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
 
 	"github.com/physbed/physbed/internal/frametest"
 	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/internal/testkit/tumble"
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/replay"
+	"github.com/physbed/physbed/replay/csvfile"
+	"github.com/physbed/physbed/replay/gltf"
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/snoopclient/internal/enginetest"
+	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/physbed/physbed/snoopclient/objectfile"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -49,6 +56,37 @@ func TestWhatWasInAGamesMemoryBeforeItsWorldStaysOutOfFiles(t *testing.T) {
 	}
 }
 
+func TestWhatWasInACustomEnginesMemoryStaysOutOfFiles(t *testing.T) {
+	t.Parallel()
+	saved := filepath.Join(t.TempDir(), "saved.physobj")
+	game := testkit.StartPlanted(t, tumble.Game(t), "--steps", "40", "--save", saved, "--wait")
+	game.Line()
+	process, err := memory.OpenProcess(game.Pid())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := openSession(t.Context(), process, Options{Schema: tumble.Schema(t), Adapter: tumble.Adapter(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame := readNow(t, s)
+	requireNoSecret(t, "after 40 steps", frame)
+	ours, _, encodeErr := objectfile.Encode(frame)
+	theGames, err := os.ReadFile(saved)
+	if err := errors.Join(encodeErr, err); err != nil {
+		t.Fatal(err)
+	}
+	requireNoPlantedRun(t, "physbed's .physobj", ours)
+	requireNoPlantedRun(t, "the game's .physobj", theGames)
+}
+
+// An address may by chance spell a run of three.
+func requireNoPlantedRun(t *testing.T, what string, data []byte) {
+	if at := bytes.Index(data, bytes.Repeat([]byte{testkit.Planted}, 4)); at >= 0 {
+		t.Errorf("%s has the secret at byte %d: %q", what, at, data[max(0, at-32):min(len(data), at+32)])
+	}
+}
+
 // plantedNumbers are how JSON spells a float, a double and an int of four or eight of the letter.
 var plantedNumbers = regexp.MustCompile(`9\.?07636\d{2,}|2\.51947\d*e\+?93|1397969747|6004234345560363859`)
 
@@ -74,11 +112,15 @@ func requireNoSecret(t *testing.T, when string, frame *world.Frame) {
 	for _, field := range frametest.FieldsFullOf(testkit.Planted, recorded) {
 		t.Errorf("%s: the recording has the secret in %s", when, field)
 	}
-	// An address may by chance spell a shorter run.
-	if at := bytes.Index(stream, append(secret, testkit.Planted)); at >= 0 {
-		t.Errorf("%s: the stream has the secret at byte %d", when, at)
+	var table, model bytes.Buffer
+	tabulator, exporter := csvfile.NewBodies(&table), gltf.NewWriter(&model, gltf.Options{Binary: true})
+	if err := errors.Join(tabulator.Write(0, frame), tabulator.Close(), exporter.Write(frame), exporter.Close()); err != nil {
+		t.Fatal(err)
 	}
-	for _, at := range plantedNumbers.FindAllIndex(text.Bytes(), 5) {
-		t.Errorf("%s: the JSON has the secret in %s", when, text.Bytes()[max(0, at[0]-60):at[1]])
+	for kind, data := range map[string][]byte{"stream": stream, "JSON": text.Bytes(), "CSV": table.Bytes(), "glTF": model.Bytes()} {
+		requireNoPlantedRun(t, when+": the "+kind, data)
+		for _, at := range plantedNumbers.FindAllIndex(data, 5) {
+			t.Errorf("%s: the %s has the secret in %q", when, kind, data[max(0, at[0]-60):at[1]])
+		}
 	}
 }

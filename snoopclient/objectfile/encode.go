@@ -174,10 +174,10 @@ func (e *encoder) fillHeap(sorted []*found) ([]row, []byte, error) {
 	visitor := graph.Visitor{Visit: func(edge *graph.Edge) { e.relocate(edge, to[edge.Offset:]) }}
 	for _, f := range sorted {
 		if masks[f.Type] == nil {
-			masks[f.Type] = prop.MaskOf(f.Type)
+			masks[f.Type] = prop.RestorableMaskOf(f.Type)
 		}
 		start := f.outermost.place - heapStart + f.Address - f.outermost.Address
-		to = masks[f.Type].AppendRestorable(heap[start:start], f.Data)
+		to = masks[f.Type].Append(heap[start:start], f.Data)
 		visitor.Walk(e.planner.Plan(f.Type), f.Data)
 		for i := 0; f.kind == nodeBlock && i < len(f.Type.Fields)-1; i++ {
 			link := prop.Slot{Offset: f.Type.Fields[i].Offset, Size: f.Type.Fields[i].Type.Size}

@@ -10,8 +10,9 @@ import (
 // Mask tells a type's own values from the bytes between and beyond them, which
 // can hold anything that the game once had in memory. It is safe for concurrent use.
 type Mask struct {
-	of   *Type
-	once sync.Once
+	of          *Type
+	wholeArrays bool
+	once        sync.Once
 	sieve
 }
 
@@ -24,11 +25,15 @@ type sieve struct {
 // MaskOf returns a type's mask. Keep the result: it is not cached.
 func MaskOf(t *Type) *Mask { return &Mask{of: t} }
 
+// RestorableMaskOf is like [MaskOf], for a game that will load the bytes again.
+// It keeps a fixed array whole, since the game may use what follows its text or its length.
+func RestorableMaskOf(t *Type) *Mask { return &Mask{of: t, wholeArrays: true} }
+
 // Append adds data, one or more values of the mask's type, to dst. It zeroes
 // padding, text after its end, idle members of tagged unions, and spare items.
 func (m *Mask) Append(dst, data []byte) []byte {
 	start := len(dst)
-	dst = m.AppendRestorable(dst, data)
+	dst = m.appendDeclared(dst, data)
 	if size := m.of.Size; len(data) >= size && size > 0 && m.blankSpare != nil {
 		for rest := dst[start:]; len(rest) >= size; rest = rest[size:] {
 			m.blankSpare(rest[:size])
@@ -37,15 +42,14 @@ func (m *Mask) Append(dst, data []byte) []byte {
 	return dst
 }
 
-// AppendRestorable zeroes only padding, for a game that will load the bytes again.
-func (m *Mask) AppendRestorable(dst, data []byte) []byte {
+func (m *Mask) appendDeclared(dst, data []byte) []byte {
 	size := m.of.Size
 	// A file's types can claim any size, so nothing is worked out until that many bytes are at hand.
 	if size == 0 || len(data) < size {
 		return append(dst, make([]byte, len(data))...)
 	}
 	m.once.Do(func() {
-		maker := sieveMaker{known: map[*Type]sieve{}, budget: min(1<<20+4*MaxDepth*size, 32*MaxTypeSize)}
+		maker := sieveMaker{wholeArrays: m.wholeArrays, known: map[*Type]sieve{}, budget: min(1<<20+4*MaxDepth*size, 32*MaxTypeSize)}
 		m.sieve = maker.of(m.of)
 	})
 	start := len(dst)
@@ -76,8 +80,9 @@ func copyKept(dst, src, keep []byte) {
 }
 
 type sieveMaker struct {
-	known  map[*Type]sieve
-	budget int // of bytes, which only members that overlap by the hundred use up. They then count as padding
+	wholeArrays bool
+	known       map[*Type]sieve
+	budget      int // of bytes, which only members that overlap by the hundred use up. They then count as padding
 }
 
 func (k *sieveMaker) of(t *Type) sieve {
@@ -91,7 +96,7 @@ func (k *sieveMaker) of(t *Type) sieve {
 	case Opaque:
 	case Array:
 		s.blankSpare = k.includeItems(s, 0, t.Size, t.Elem)
-		if t.Elem.Kind == Char && t.Elem.Size == 1 {
+		if t.Elem.Kind == Char && t.Elem.Size == 1 && !k.wholeArrays {
 			s.blankSpare = blankAfterText
 		}
 	case Struct, Union:
@@ -203,7 +208,7 @@ func (k *sieveMaker) blankField(whole, class *Type, field Field) func([]byte) {
 				within(own)
 			}
 		})
-	case field.LengthField != "" && field.Type.Kind == Array:
+	case field.LengthField != "" && field.Type.Kind == Array && !k.wholeArrays:
 		return bySibling(class, classAt, field, field.LengthField, func(own []byte, length int64) {
 			if clear(from(own, int(min(max(length, 0), MaxTypeSize))*field.Type.Elem.Size)); within != nil {
 				within(own)

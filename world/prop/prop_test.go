@@ -112,8 +112,8 @@ func TestAListWithACycleOrAWrongLengthIsUnreadable(t *testing.T) {
 
 func TestAMaskKeepsOnlyDeclaredBits(t *testing.T) {
 	ones := bytes.Repeat([]byte{0xff}, 56)
-	one := bytes.Join([][]byte{ones[:24], {0b1110, 0, 0, 0}, ones[:24], {0, 0, 0, 0}}, nil)
-	if got := MaskOf(bodyType()).AppendRestorable([]byte{1}, append(ones, ones...)); !bytes.Equal(got, bytes.Join([][]byte{{1}, one, one}, nil)) {
+	one := bytes.Join([][]byte{ones[:24], {0b1110, 0, 0, 0}, ones[:20], make([]byte, 8)}, nil) // the tag names no member of the union
+	if got := MaskOf(bodyType()).Append([]byte{1}, append(ones, ones...)); !bytes.Equal(got, bytes.Join([][]byte{{1}, one, one}, nil)) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -138,6 +138,13 @@ func TestAMaskBlanksWhatAValueDoesNotUse(t *testing.T) {
 		{&Type{Kind: Struct, Size: 5, Elem: char, Container: &Container{Form: Sequence, Terminated: true, Count: Slot{0, 1}, Capacity: Slot{1, 4}}},
 			"\x01a\x00SS\x01\x00\x01\x00\x00", "\x01\x00\x00\x00\x00\x01\x00\x01\x00\x00"},
 	} {
+		restorable := c.want
+		if fields := c.item.Fields; fields != nil && fields[1].Type.Kind == Array {
+			restorable = c.in
+		}
+		if got := RestorableMaskOf(c.item).Append(nil, []byte(c.in)); string(got) != restorable {
+			t.Errorf("%q is saved as %q, want %q", c.in, got, restorable)
+		}
 		pair := &Type{Kind: Array, Size: 10, Elem: c.item, Len: 2}
 		for _, whole := range []*Type{c.item, pair, {Kind: Struct, Size: 10, Fields: []Field{{Name: "pair", Type: pair}}}} {
 			if got := MaskOf(whole).Append(nil, []byte(c.in)); string(got) != c.want {
