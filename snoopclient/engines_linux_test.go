@@ -254,8 +254,7 @@ func (c *comparison) printedRay(body *world.Body, ray world.Cast) {
 func fuzzOther(f *testing.F, name string) {
 	game := testkit.Start(f, otherGame(f, name))
 	game.Line()
-	s, process := sessionOf(f, game.Pid())
-	enginetest.Fuzz(f, process, engine.Root{Object: s.world.Address(), Engine: name})
+	fuzzMemory(f, game, name)
 }
 
 func FuzzBox2DMemory(f *testing.F) { fuzzOther(f, "box2d") }

@@ -7,6 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/physbed/physbed/internal/frametest"
+	"github.com/physbed/physbed/internal/plain"
+	"github.com/physbed/physbed/internal/source"
+	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -114,4 +118,23 @@ func TestBasesAreListedFlatAndAPointerIsFollowedAsAPlaceOfItsOwn(t *testing.T) {
 	if target, field := in.Reached(); len(lines) != 1 || lines[0].Path != "raw.Thing.shape.sides" || lines[0].Node.Int != 6 || target != "Shape at 0x40" || field != "shape" {
 		t.Errorf("%s leads to %s, with %+v", field, target, lines)
 	}
+}
+
+func FuzzTypedText(f *testing.F) {
+	for _, seed := range []string{"1,5", "1; 2 3e4", "-7", "10:20", "true"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, like := range []prop.Value{prop.NumberValue(0), prop.VectorValue(0, 0, 0), {Form: prop.Unsigned}} {
+			if got, _ := ParseValue(text, like); got.Form != like.Form || len(got.Floats) != len(like.Floats) {
+				t.Errorf("%+v stands for %+v", got, like)
+			}
+		}
+		if span, _ := source.ParseSpan(text); span.From < 0 || span.To.Known && span.To.Value <= span.From {
+			t.Errorf("%+v is empty", span)
+		}
+		if shown := plain.Lines(string(textfile.Decode([]byte(text))), 100); frametest.Harm(shown) != "" {
+			t.Errorf("it is shown as %q", shown)
+		}
+	})
 }

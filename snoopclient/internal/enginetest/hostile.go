@@ -57,7 +57,8 @@ func CheckFrame(t testing.TB, frame *world.Frame) {
 
 // Fuzz copies a game's memory, damages the words that an adapter reads, and
 // requires sound frames or errors, and the whole world once the damage is undone.
-func Fuzz(f *testing.F, game memory.Space, root engine.Root) {
+// aim tells a target where its world is.
+func Fuzz(f *testing.F, game memory.Space, adapter string, aim func(*engine.Target)) {
 	image, err := memory.Capture(game, func(m memory.Mapping) bool { return m.End-m.Start < 64<<20 })
 	if err != nil {
 		f.Fatal(err)
@@ -65,9 +66,9 @@ func Fuzz(f *testing.F, game memory.Space, root engine.Root) {
 	for i := range image {
 		image[i].File = "" // spares each run a look for debug info
 	}
-	victim := &victim{image: image, root: root}
+	victim := &victim{image: image, aim: aim}
 	adapters, _ := engine.Adapters(victim.target())
-	victim.adapter = adapters[slices.IndexFunc(adapters, func(a engine.Adapter) bool { return a.Name() == root.Engine })]
+	victim.adapter = adapters[slices.IndexFunc(adapters, func(a engine.Adapter) bool { return a.Name() == adapter })]
 	healthy := victim.learnWords(f)
 
 	for seed := range uint64(12) {
@@ -113,7 +114,7 @@ func readChecked(t testing.TB, from engine.World, snapshot *memory.Snapshot) *wo
 
 type victim struct {
 	image   memory.Image
-	root    engine.Root
+	aim     func(*engine.Target)
 	adapter engine.Adapter
 	words   [][]byte // within image
 	places  []uint64 // of the words
@@ -121,7 +122,7 @@ type victim struct {
 
 func (v *victim) target() *engine.Target {
 	target, _ := engine.NewTarget(v.image) // an image always has its map
-	target.Roots = []engine.Root{v.root}
+	v.aim(target)
 	return target
 }
 
