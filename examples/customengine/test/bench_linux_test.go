@@ -11,6 +11,7 @@ import (
 	"github.com/physbed/physbed/internal/source"
 	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/internal/testkit/tumble"
+	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
 
@@ -27,8 +28,10 @@ func BenchmarkRowSchemaSnoop(b *testing.B) {
 			game := testkit.StartDemoGame(b, testkit.DemoGame(b), "--bodies", row.bodies, "--awake", "--fast", "--frames", row.steps, "--wait")
 			bullet := openUnpaced(b, "pid:"+strconv.Itoa(game.Pid()), source.Options{})
 			if row.steps != "1" {
+				process, err := memory.OpenProcess(game.Pid())
+				check(b, err)
 				game.Send("")
-				testkit.Eventually(b, "the steps to end", func() bool { return len(next(b, bullet).Contacts) > 0 })
+				testkit.Eventually(b, "the steps to end", func() bool { return len(next(b, bullet).Contacts) > 0 && process.State() == memory.Waiting })
 			}
 			// Stopped, both leave the snoop two cores.
 			check(b, errors.Join(syscall.Kill(engine.Pid(), syscall.SIGSTOP), syscall.Kill(game.Pid(), syscall.SIGSTOP)))
