@@ -12,9 +12,16 @@
 
 #include "physbed.h"
 
+// Bullet's heightfield doesn't compile under these macros of windows.h.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #ifdef PHYSBED_OFF
 #include "physbed/bullet/off.h"
 #else
 #include "physbed/bullet/hooks.h"
 #include "physbed/bullet/world.h"
 #endif
+#pragma pop_macro("max")
+#pragma pop_macro("min")

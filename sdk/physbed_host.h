@@ -30,7 +30,7 @@ public:
         const auto period = std::chrono::duration_cast<std::chrono::steady_clock::duration>(std::chrono::duration<double>(dt));
         for (auto next = std::chrono::steady_clock::now(); running(); std::this_thread::sleep_until(next)) {
             tick(dt);
-            next = std::max(next + period, std::chrono::steady_clock::now());
+            next = (std::max)(next + period, std::chrono::steady_clock::now());
         }
     }
 

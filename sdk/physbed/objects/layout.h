@@ -141,7 +141,7 @@ public:
 private:
     static std::string_view take(std::string_view& text, char separator) {
         const std::string_view first = text.substr(0, text.find(separator));
-        text.remove_prefix(std::min(first.size() + 1, text.size()));
+        text.remove_prefix((std::min)(first.size() + 1, text.size()));
         return first;
     }
 
@@ -152,16 +152,16 @@ private:
         return value;
     }
 
-    std::uint32_t small() {
+    std::uint32_t number32() {
         const std::int64_t value = integer();
         good = good && value >= 0 && value <= 1 << 27;
         return std::uint32_t(value);
     }
 
-    Slot slot() { return {small(), small(), small() != 0}; }
+    Slot slot() { return {number32(), number32(), number32() != 0}; }
 
     const Type* reference() {
-        const std::uint32_t number = small();
+        const std::uint32_t number = number32();
         good = good && number < types.size();
         return good ? &types[number] : nullptr;
     }
@@ -169,28 +169,28 @@ private:
     bool parseType(Type* type) {
         if (type == types.data() + types.size()) return false;
         type->number = std::uint32_t(type - types.data());
-        type->kind = Kind(small());
-        type->size = small();
-        type->depth = small();
-        type->isSigned = small();
-        type->hasVtable = small();
+        type->kind = Kind(number32());
+        type->size = number32();
+        type->depth = number32();
+        type->isSigned = number32();
+        type->hasVtable = number32();
         type->name = line;
         return good && type->kind <= Kind::tree;
     }
 
     void parseDetail(std::string_view key, Type& type) {
         if (key == "base") {
-            type.bases.push_back({reference(), small()});
+            type.bases.push_back({reference(), number32()});
         } else if (key == "value") {
             const std::int64_t value = integer();
             type.values.push_back({std::string(line), value});
         } else if (key == "holds") {
             type.elem = reference();
             for (Slot* part : {&type.data, &type.count, &type.end, &type.capacity, &type.capacityEnd, &type.control}) *part = slot();
-            type.inlineOffset = small();
-            type.inlineLength = small();
-            type.keyed = small();
-            type.terminated = small();
+            type.inlineOffset = number32();
+            type.inlineLength = number32();
+            type.keyed = number32();
+            type.terminated = number32();
         } else if (key == "member") {
             parseMember(type.members.emplace_back());
         } else if (key == "guard" && !type.members.empty()) {
@@ -203,11 +203,11 @@ private:
     void parseMember(Member& member) {
         member.owner = reference();
         member.type = reference();
-        member.offset = small();
+        member.offset = number32();
         member.bitField = slot();
         member.length = slot();
         member.tagBits = std::uint64_t(integer());
-        member.overlaid = small();
+        member.overlaid = number32();
         member.name = line;
     }
 

@@ -44,7 +44,7 @@ public:
         offset %= in.was->size;
         if (offset == 0 && in.is == &wanted) return in;
         if (in.was->isInline() && in.is->isInline()) {
-            const Placement items{in.was->elem, in.is->elem, in.at + in.is->inlineOffset, std::min(in.was->inlineLength, in.is->inlineLength)};
+            const Placement items{in.was->elem, in.is->elem, in.at + in.is->inlineOffset, (std::min)(in.was->inlineLength, in.is->inlineLength)};
             return locate(items, offset - in.was->inlineOffset, wanted);
         }
         if (const Type::Base* base = baseAt(*in.was, *in.is, offset, wanted)) return {nullptr, &wanted, in.at + base->offset, 1};
@@ -103,7 +103,7 @@ inline bool convert(const Type& was, const Type& is, std::uint64_t& bits) {
     if (is.kind == Kind::real) {
         if (was.kind == Kind::real && was.size == is.size) return true;
         const double wide = realOf(was, bits);
-        const double huge = std::numeric_limits<float>::max();
+        const double huge = (std::numeric_limits<float>::max)();
         const float single = std::abs(wide) > huge ? (wide < 0 ? -1 : 1) * std::numeric_limits<float>::infinity() : float(wide);
         std::memcpy(&bits, is.size == sizeof single ? static_cast<const void*>(&single) : &wide, is.size);
         return true;

@@ -33,7 +33,7 @@ inline Result<std::vector<TypeMemory>> measure(const Model& model, const Type& r
         } else if (data - at >= type->size) {
             const std::uint64_t length = type->length(header);
             const std::uint64_t capacity = type->capacityEnd ? (type->capacityEnd.read(header) - data) / type->elem->size : type->capacity.read(header);
-            const std::uint64_t spare = std::max(capacity, length) - length + type->terminated;
+            const std::uint64_t spare = (std::max)(capacity, length) - length + type->terminated;
             if (spare) add(type->elem->name, 0, 0, spare * type->elem->size);
         }
     }

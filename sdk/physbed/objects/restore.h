@@ -119,7 +119,7 @@ private:
     bool spend(std::uint64_t work) {
         constexpr int deepest = 500;
         if (work > budget || depth > deepest) fail("the file's containers repeat or nest without end");
-        budget -= std::min(work, budget);
+        budget -= (std::min)(work, budget);
         return error.empty();
     }
 
@@ -190,7 +190,7 @@ private:
         std::vector<Address> nodes;
         const char* first = nullptr;
         if (!findItems(was, from, nodes, first)) return;
-        const std::uint64_t length = is.isInline() ? std::min<std::uint64_t>(was.length(from), is.inlineLength) : was.length(from);
+        const std::uint64_t length = is.isInline() ? (std::min<std::uint64_t>)(was.length(from), is.inlineLength) : was.length(from);
         if (is.kind == Kind::array) {
             if (real) is.count.write(bytesAt(to), length);
         } else if (!builderOf(is).resize) {

@@ -19,7 +19,7 @@ public:
         if (file.size() < sizeof header) return "the file is cut short";
         std::memcpy(&header, file.data(), sizeof header);
         if (header.version != fileVersion) return "the file is of another version; update the physbed SDK";
-        const std::uint64_t largest = std::max({header.layoutSize, header.schemaSize, header.blockCount, header.heapSize});
+        const std::uint64_t largest = (std::max)({header.layoutSize, header.schemaSize, header.blockCount, header.heapSize});
         const std::uint64_t rowsAt = sizeof header + header.layoutSize + header.schemaSize;
         if (largest > file.size() || rowsAt + header.blockCount * sizeof(BlockRow) + header.heapSize != file.size()) {
             return "the file is cut short, or its header is damaged";
