@@ -2,7 +2,6 @@ package ui
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -264,18 +263,7 @@ func (d *driver) screenshot() *image.RGBA {
 	}
 }
 
-// capture reads xwd's format: a header of 32-bit words, a colour table, then rows of blue, green, red and padding.
-func (d *driver) capture() *image.RGBA {
-	d.t.Helper()
-	dump := d.run(testkit.Need(d.t, "xwd"), "-root", "-silent")
-	word := func(i int) int { return int(binary.BigEndian.Uint32(dump[4*i:])) }
-	picture := image.NewRGBA(image.Rect(0, 0, word(4), word(5)))
-	copy(picture.Pix, dump[word(0)+12*word(19):])
-	for pixel := range slices.Chunk(picture.Pix, 4) {
-		pixel[0], pixel[2], pixel[3] = pixel[2], pixel[0], 255
-	}
-	return picture
-}
+func (d *driver) capture() *image.RGBA { d.t.Helper(); return testkit.Screenshot(d.t, d.env) }
 
 func (d *driver) save(path string) { d.t.Helper(); d.write(path, d.capture()) }
 

@@ -1,4 +1,4 @@
-// Package layering holds the test that imports go one way.
+// Package layering holds the tests that imports go one way, and that the code for other systems compiles.
 package layering
 
 import (
