@@ -75,5 +75,5 @@ func (p *Pack) Frame(position int) (*world.Frame, error) {
 		return nil, err
 	}
 	open := func() (cursor, error) { return chunk.NewUnpacker(p.payload) }
-	return p.packer.playheads.frame(run{p.first, p.library, open}, p.first+position)
+	return p.packer.playheads.frame(run{p.first, p.frames, p.library, open}, p.first+position)
 }

@@ -17,6 +17,7 @@ type cursor interface {
 // run is frames that can only be read in order, from a key frame.
 type run struct {
 	first   int // the position of its first frame in the source
+	frames  int
 	library wire.Library
 	open    func() (cursor, error)
 }
@@ -103,6 +104,9 @@ func (p *playhead) frame(in run, wanted int) (*world.Frame, error) {
 	if err := p.advance(wanted, backwards); err != nil {
 		p.first, p.cursor, p.built = -1, nil, nil
 		return nil, err
+	}
+	if p.next == in.first+in.frames { // a cursor holds two copies of a frame, and has no more to give
+		p.first, p.cursor = -1, nil
 	}
 	return p.built[wanted], nil
 }

@@ -105,7 +105,7 @@ func (r *Reader) Frame(position int) (*world.Frame, error) {
 	}
 	number := sort.Search(len(r.runs), func(i int) bool { return r.runs[i].first > position }) - 1
 	stored := r.runs[number]
-	frame, err := r.playheads.frame(run{stored.first, fileLibrary{r}, func() (cursor, error) { return r.openRun(stored.offset) }}, position)
+	frame, err := r.playheads.frame(run{stored.first, int(stored.frames), fileLibrary{r}, func() (cursor, error) { return r.openRun(stored.offset) }}, position)
 	switch {
 	case errors.Is(err, wire.ErrChecksum):
 		r.warn("the file is damaged: frames %d to %d fail their checksum, and are shown empty", stored.first, stored.first+int(stored.frames)-1)
