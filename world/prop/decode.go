@@ -179,21 +179,26 @@ func (d decoder) taggedUnion(n Node, owner *Type, union Field, data []byte) Node
 }
 
 func integer(n Node, field Field, data []byte) Node {
-	v, ok := field.Read(data)
-	switch {
-	case !ok:
+	var ok bool
+	if n.Value, ok = field.value(data); !ok {
 		return unreadable(n, "cut short")
-	case field.Type.Kind == Bool:
-		n.Value = BoolValue(v != 0)
-	case field.Type.signed() && !field.Flags:
-		n.Value = IntValue(v)
-	default:
-		n.Value = UintValue(uint64(v))
 	}
 	if n.Names == nil {
 		n.Names = field.Type.Enumerators
 	}
 	return n
+}
+
+// value reads an integer or a boolean.
+func (f Field) value(data []byte) (Value, bool) {
+	v, ok := f.Read(data)
+	switch {
+	case f.Type.Kind == Bool:
+		return BoolValue(v != 0), ok
+	case f.Type.signed() && !f.Flags:
+		return IntValue(v), ok
+	}
+	return UintValue(uint64(v)), ok
 }
 
 func readFloat(data []byte, size int) (float64, bool) {

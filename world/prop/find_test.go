@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"reflect"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -23,9 +24,13 @@ func TestFindingInAnObjectAgreesWithItsTree(t *testing.T) {
 		path := ""
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom(steps), 1, 4).Draw(t, "steps") {
 			path = JoinPath(path, step)
+			var shortcut Shortcut
 			for _, object := range heap {
 				got, found := object.Find(path, heap)
 				wanted, there := object.Node("", heap).Find(path)
+				if value, ok := shortcut.Number(object, path); ok && !reflect.DeepEqual(value, wanted.Value) {
+					t.Fatalf("the shortcut to %s in the %s gives %+v, and its tree %+v", path, object.Type.Name, value, wanted.Value)
+				}
 				if found != there || got.Name != wanted.Name || got.String() != wanted.String() {
 					t.Fatalf("%s in the %s is %q (found: %v), and in its tree %q (%v)", path, object.Type.Name, got, found, wanted, there)
 				}

@@ -176,12 +176,16 @@ func inTree(body *world.Body, path string) bool {
 	return treeRoots[path] || len(body.Extra) > 0 || slices.ContainsFunc(body.Properties, func(p world.Property) bool { return p.Name == path })
 }
 
-func (s *subject) find(path string) (prop.Node, bool) {
-	hasRaw := s.body != nil && s.body.Raw.Captured()
-	if rest, ok := strings.CutPrefix(path, "raw."); ok && hasRaw {
-		return s.body.Raw.Find(rest, s.frame)
+// rawPath gives the path within the engine's object, where it can lead nowhere else.
+func (s *subject) rawPath(path string) (string, bool) {
+	if rest, ok := strings.CutPrefix(path, "raw."); ok && s.body != nil && s.body.Raw.Captured() {
+		return rest, true
 	}
-	if s.ref.Kind == world.KindBody && s.body != nil && !inTree(s.body, path) {
+	return path, s.ref.Kind == world.KindBody && s.body != nil && !inTree(s.body, path)
+}
+
+func (s *subject) find(path string) (prop.Node, bool) {
+	if path, raw := s.rawPath(path); raw {
 		return s.body.Raw.Find(path, s.frame)
 	}
 	if !s.tree.Known {
@@ -218,15 +222,11 @@ func Number(frame *world.Frame, ref world.Ref, path string) (float64, bool) {
 func valueOf(node prop.Node, budget *int) any {
 	*budget--
 	switch node.Form {
-	case prop.Boolean:
-		return node.Int != 0
-	case prop.Integer, prop.Unsigned:
+	case prop.Boolean, prop.Integer, prop.Unsigned, prop.Number:
 		if node.Name == "type" && node.Names != nil {
 			return node.String() // as in scene JSON
 		}
-		return int(node.Int)
-	case prop.Number:
-		return node.Float
+		return scalarOf(node.Value)
 	case prop.Vector:
 		return node.Floats
 	case prop.Text, prop.Link:
@@ -243,6 +243,17 @@ func valueOf(node prop.Node, budget *int) any {
 		return fields
 	default:
 		return unknown
+	}
+}
+
+func scalarOf(value prop.Value) any {
+	switch value.Form {
+	case prop.Boolean:
+		return value.Int != 0
+	case prop.Number:
+		return value.Float
+	default:
+		return int(value.Int)
 	}
 }
 

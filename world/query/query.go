@@ -110,6 +110,11 @@ func (q *Query) read(f *field) any {
 	if f.common != nil {
 		return f.common.read(q.subject.frame, q.subject.body)
 	}
+	if path, raw := q.subject.rawPath(f.path); raw && path != "type" {
+		if value, ok := f.shortcut.Number(q.subject.body.Raw, path); ok {
+			return scalarOf(value)
+		}
+	}
 	node, ok := q.subject.find(f.path)
 	if budget := 100_000; ok {
 		return valueOf(node, &budget)
