@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// dozeAfter is how long nothing must have happened, which also lets Fyne's animations finish.
+	// dozeAfter is how long nothing must have happened.
 	dozeAfter = time.Second
 	// dozeFor bounds the delay to what Fyne queues for itself.
 	dozeFor = time.Second / 2

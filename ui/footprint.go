@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// garbageRoom holds two frames of a big world, or the collector would run several times for each.
-	garbageRoom = 40 << 20
+	// garbageRoom holds a frame of a big world, or the collector would run several times for each.
+	garbageRoom = 32 << 20
 	// runtimeRoom is for what is not in the heap, such as stacks.
-	runtimeRoom = 16 << 20
+	runtimeRoom = 10 << 20
 )
 
 // keepMemoryTight keeps the process near the size of its history. It leaves the collector alone if the user has set it.

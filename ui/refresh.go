@@ -43,7 +43,7 @@ func (w *window) changed(change app.Change) {
 func (w *window) panelInterval() time.Duration {
 	switch {
 	case w.app.Playing() && w.picture.struggling():
-		return 4 * panelInterval
+		return 7 * panelInterval
 	case w.app.Playing() && w.picture.last.Draft:
 		return 2 * panelInterval
 	}

@@ -40,6 +40,7 @@ func Run(ctx context.Context, name string, options source.Options) error {
 	about.ID = "physbed"
 	fyneapp.SetMetadata(about)
 	dropStopHook(toolkit)
+	stopAnimations(toolkit)
 	var loop mainLoop
 	state := app.New(app.Config{Post: loop.post, Options: options, SettingsPath: app.SettingsPath()})
 	w := newWindow(toolkit, state, &loop)

@@ -78,8 +78,8 @@ func (w *window) build() {
 	w.root = container.New(arrangement{w.arrangeRoot, fyne.NewSize(800, 480)}, w.start.sketch, w.workspace, w.toolbar, w.status)
 }
 
-// atRest reports whether Fyne has nothing of its own to animate, such as a text box's cursor.
-func (w *window) atRest() bool { return !w.covered() && w.frame.Canvas().Focused() == nil }
+// atRest is false under a dialog, which may have work of Fyne's own that would not wake it.
+func (w *window) atRest() bool { return !w.covered() }
 
 // quit ends Fyne's loop with the window still open: Fyne 2.7 panics on a mouse event for one
 // that it has begun to close. The loop may take one more turn, so the App is closed only after it.

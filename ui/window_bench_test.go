@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"math"
@@ -22,6 +23,7 @@ import (
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/viewport/render"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
@@ -102,8 +104,8 @@ type loneRenderer struct {
 	picture *image.RGBA
 }
 
-// orbit draws frames that it reads beforehand, changing them as often as the window did, and returns the mean time.
-func (r *loneRenderer) orbit(d *driver, s screen, window pace, long time.Duration) float64 {
+// pace draws frames that it reads beforehand, changing them as often as the window did, and returns the mean time.
+func (r *loneRenderer) pace(d *driver, s screen, window pace, long time.Duration, turn func(time.Duration) float64) float64 {
 	var frames []*world.Frame
 	d.must(source.Each(d.t.Context(), r.live, source.Span{To: world.Some(2)}, func(_ int, frame *world.Frame) error {
 		frames = append(frames, frame)
@@ -113,7 +115,7 @@ func (r *loneRenderer) orbit(d *driver, s screen, window pace, long time.Duratio
 	view.Selection, view.Draft = []world.Ref{world.BodyRef(5000)}, s.Drafts
 	draw := func(count int, after time.Duration) {
 		view.Frame = frames[int(float64(count)*window.picture/window.frame)%len(frames)]
-		view.Camera = s.Camera.Orbit(sway(after), 0, view.Size)
+		view.Camera = s.Camera.Orbit(turn(after), 0, view.Size)
 		var err error
 		r.picture, err = r.Draw(view, r.picture)
 		d.must(err)
@@ -140,24 +142,28 @@ func BenchmarkRowWindow(b *testing.B) {
 	defer alone.Close()
 
 	const turns, turn = 3, 2 * time.Second
-	var ours, baseline, steered, still float64
+	var still, moving [2]float64 // ours, and the baseline
+	var steered float64
 	for range turns {
-		still += d.paceDuring(func() { time.Sleep(turn / 2) }).frame / turns
-		window, s := d.orbit(turn), d.look()
-		ours, steered = ours+window.picture/turns, steered+window.frame/turns
+		time.Sleep(settleAfter)
+		watching := d.paceDuring(func() { time.Sleep(turn) })
+		orbiting, s := d.orbit(turn), d.look()
+		still[0], moving[0], steered = still[0]+watching.frame/turns, moving[0]+orbiting.picture/turns, steered+orbiting.frame/turns
 		func() {
 			d.must(d.process.Process.Signal(syscall.SIGSTOP))
 			defer func() { d.must(d.process.Process.Signal(syscall.SIGCONT)) }()
-			baseline += alone.orbit(d, s, window, turn) / turns
+			still[1] += alone.pace(d, s, pace{1, 1}, turn/2, func(time.Duration) float64 { return 0 }) / turns
+			moving[1] += alone.pace(d, s, orbiting, turn, sway) / turns
 		}()
 		d.wait("the window to go on", question{Brief: true}, func(now screen) bool { return now.Drawn > s.Drawn+5 })
 	}
-	b.Run("window", func(b *testing.B) {
-		b.ReportMetric(ours, "ours-ms")
-		b.ReportMetric(baseline, "baseline-ms")
-	})
-	report(b, "info/window-new-frame/camera-moving", steered, "ours-ms")
-	report(b, "info/window-new-frame/camera-still", still, "ours-ms")
+	for row, figures := range map[string][2]float64{"window/camera-still": still, "window/camera-moving": moving} {
+		b.Run(row, func(b *testing.B) {
+			b.ReportMetric(figures[0], "ours-ms")
+			b.ReportMetric(figures[1], "baseline-ms")
+		})
+	}
+	report(b, "info/window-new-frame-while-the-camera-moves", steered, "ours-ms")
 }
 
 func BenchmarkRowWindowMemory(b *testing.B) {
@@ -183,6 +189,7 @@ func BenchmarkRowWindowStartAndIdle(b *testing.B) {
 	}
 	report(b, "info/window-start", median(starts), "ours-ms")
 	d.call("select.body", "crate")
+	d.call("search.focus")
 	d.screenshot()
 	time.Sleep(time.Second)
 	const seconds = 6
@@ -191,7 +198,22 @@ func BenchmarkRowWindowStartAndIdle(b *testing.B) {
 	report(b, "info/window-idle-cpu-per-second", milliseconds(d.cpuTime()-before)/seconds, "ours-ms")
 }
 
-// hugeLevel saves 100,000 named crates on a terrain of 5,000,000 triangles.
+// rawCrate is an engine's object with the size and the count of fields of Bullet's rigid body. The field
+// that is found last holds its number.
+func rawCrate() func(number int) prop.Object {
+	const fields, stride = 64, 12
+	class, field := &prop.Type{Name: "Crate", Kind: prop.Struct, Size: stride * fields}, &prop.Type{Name: "int", Kind: prop.Int, Size: 4}
+	for i := range fields {
+		class.Fields = append(class.Fields, prop.Field{Name: fmt.Sprint("m_field", i), Offset: stride * i, Type: field})
+	}
+	return func(number int) prop.Object {
+		data := make([]byte, class.Size)
+		binary.LittleEndian.PutUint32(data, uint32(number))
+		return prop.Object{Type: class, Address: uint64(number * class.Size), Data: data}
+	}
+}
+
+// hugeLevel saves 100,000 named crates, with raw fields, on a terrain of 5,000,000 triangles.
 func hugeLevel(b *testing.B) string {
 	const side, bodies = 1583, 100_000
 	heights := make([]float64, side*side)
@@ -204,11 +226,11 @@ func hugeLevel(b *testing.B) string {
 	}
 	terrain, crate := world.NewShape(world.Heightfield), world.NewShape(world.Box)
 	terrain.Mesh, crate.HalfExtents = mesh, world.Vec3{0.5, 0.5, 0.5}
-	frame := world.NewFrame()
+	frame, raw := world.NewFrame(), rawCrate()
 	frame.Bodies = []world.Body{{Pose: world.At(world.Vec3{}), BodyDef: &world.BodyDef{Name: "terrain", Motion: world.Static, Shapes: []world.Shape{terrain}}}}
 	for i := 1; i < bodies; i++ {
 		def := &world.BodyDef{Name: fmt.Sprint("crate ", i), Mass: world.Some(10.0), Shapes: []world.Shape{crate}}
-		frame.Bodies = append(frame.Bodies, world.Body{ID: world.ID(i), Pose: world.At(world.Vec3{float64(i%316*3 - 474), 0, float64(i/316*3 - 474)}), BodyDef: def})
+		frame.Bodies = append(frame.Bodies, world.Body{ID: world.ID(i), Pose: world.At(world.Vec3{float64(i%316*3 - 474), 0, float64(i/316*3 - 474)}), BodyDef: def, Raw: raw(i)})
 	}
 	path := filepath.Join(b.TempDir(), "huge.physrec")
 	if err := replay.Save(b.Context(), path, &world.Clip{Frames: []*world.Frame{frame}}, nil); err != nil {
@@ -231,11 +253,11 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 		return milliseconds(time.Since(began))
 	}
 	settle()
-	var selects, searches, picks []float64
+	var selects, searches, rawSearches, picks []float64
 	for i := range 3 {
 		settle()
 		at := d.find(fmt.Sprint("crate ", i+1))
-		d.do("mousemove", int(at.X), int(at.Y), "mousedown", 1, "mouseup", 1)
+		d.do("mousemove", int(at.X), int(at.Y), "sleep", 0.4, "mousedown", 1, "mouseup", 1)
 		selects = append(selects, timeUntil(fmt.Sprintf("id %d ", i+1)))
 	}
 	d.key("ctrl+f")
@@ -246,6 +268,15 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 		searches = append(searches, timeUntil(fmt.Sprintf("crate 777%d ", i+1)+fmt.Sprintf("crate %d777%d ", 1, i+1)))
 		d.key("BackSpace")
 		d.waitFor("crate 777 crate 1777")
+	}
+	d.key("ctrl+a")
+	d.typeText("raw.m_field0 == 777")
+	for i := range 3 {
+		d.waitFor("Found 1 crate 777 ")
+		settle()
+		d.do("key", "--delay", 0, i+1)
+		rawSearches = append(rawSearches, timeUntil(fmt.Sprintf("Found 1 crate 777%d ", i+1)))
+		d.key("BackSpace")
 	}
 	d.key("Escape")
 	d.call("select.body", "50000")
@@ -259,6 +290,7 @@ func BenchmarkRowWindowAtScale(b *testing.B) {
 	}
 	report(b, "info/window-100000/select-and-inspect", median(selects), "ours-ms")
 	report(b, "info/window-100000/search", median(searches), "ours-ms")
+	report(b, "info/window-100000/search-raw-fields", median(rawSearches), "ours-ms")
 	report(b, "info/window-100000/pick", median(picks), "ours-ms")
 	report(b, "info/window-100000/memory", d.memoryMB("VmHWM"), "ours-MB")
 	report(b, "info/window-100000/memory/of-which-heap", d.ask(question{Heap: true}).HeapMB, "ours-MB")
