@@ -105,10 +105,8 @@ func TestWindowsProtectedGameIsListedAndExplained(t *testing.T) {
 
 func TestWindowsReadStopsAtTheFirstBadPage(t *testing.T) {
 	const page, readable = 4096, 5
-	start, err := windows.VirtualAlloc(0, 16*page, windows.MEM_RESERVE, windows.PAGE_NOACCESS)
-	if err == nil {
-		_, err = windows.VirtualAlloc(start, readable*page, windows.MEM_COMMIT, windows.PAGE_READWRITE)
-	}
+	const farFromAll = 0x3456_0000_0000
+	start, err := windows.VirtualAlloc(farFromAll, readable*page, windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE)
 	if err != nil {
 		t.Fatal(err)
 	}

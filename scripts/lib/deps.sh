@@ -23,6 +23,8 @@ export GOFLAGS="${GOFLAGS:-} -trimpath"
 
 say() { printf '%s\n' "$*" >&2; }
 
+source_version() { sed -n 's/^var number = "\(.*\)"$/\1/p' internal/version/version.go; }
+
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }

@@ -4,10 +4,12 @@
 MINGW=x86_64-w64-mingw32
 WINDOWS_BULLET="$CACHE/bullet-windows"
 
-# windows_go ARGS runs the go command for Windows. What cgo needs comes through bullet.pc:
-# a CGO_* variable would be in the cache key of every cgo package, Fyne's included.
+# windows_go ARGS runs the go command for Windows. Clang compiles the C, with mingw-w64's headers and
+# libraries: GCC spends ten minutes looking through windows.h for spellings of cgo's trial names.
 windows_go() {
-  GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=$MINGW-gcc-posix CXX=$MINGW-g++-posix \
+  local runtime
+  runtime=$(dirname "$($MINGW-g++-posix -print-libgcc-file-name)")
+  GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CGO_CFLAGS=-O2 CC="clang --target=$MINGW -Qunused-arguments -L$runtime" CXX=$MINGW-g++-posix \
     PKG_CONFIG_LIBDIR="$WINDOWS_BULLET" PKG_CONFIG_PATH='' go "$@"
 }
 
@@ -18,7 +20,7 @@ windows_cxx() {
 }
 
 need_windows_tools() {
-  need_packages g++-mingw-w64-x86-64-posix pkg-config
+  need_packages g++-mingw-w64-x86-64-posix clang pkg-config
   need_go
   [ -e "$WINDOWS_BULLET/bullet.pc" ] || build_windows_bullet
 }
@@ -51,10 +53,27 @@ Cflags: -isystem "$source"
 PC
 }
 
+# The icon, the manifest and the version, as an object for the linker.
+build_windows_resources() {
+  local folder=build/windows/resources version=${VERSION:-$(source_version)} size
+  need_packages librsvg2-bin icoutils
+  mkdir -p $folder
+  for size in 16 24 32 48 64 256; do rsvg-convert -w $size assets/icon/physbed.svg -o $folder/$size.png; done
+  icotool -c -o $folder/physbed.ico $folder/{16,24,32,48,64}.png --raw $folder/256.png
+  printf '#define VERSION "%s"\n#define NUMBERS %s,0\n#include "physbed.rc"\n' "$version" "${version//./,}" |
+    $MINGW-windres -I $folder -I packaging/windows -J rc -O coff -o $folder/physbed.o
+}
+
+# build_windows_physbed [PATH [LDFLAGS]] builds build/windows/physbed.exe, or PATH.
 build_windows_physbed() {
+  local program=${1:-build/windows/physbed.exe} resources
   need_windows_tools
-  [ -e build/windows/physbed.exe ] || say "Building physbed.exe. The first build compiles Fyne and OpenGL, which takes several minutes."
-  windows_go build -o build/windows/physbed.exe .
+  build_windows_resources
+  # Go would not link again for a changed object, unless its name changes too.
+  resources=build/windows/resources/$(cksum <build/windows/resources/physbed.o | cut -d' ' -f1).o
+  mv build/windows/resources/physbed.o "$resources"
+  [ -e "$program" ] || say "Building physbed.exe. The first build compiles Fyne and OpenGL, which takes several minutes."
+  windows_go build -ldflags "-extldflags '\"$PWD/$resources\"' ${2:-}" -o "$program" .
 }
 
 # build_windows_demogame NAME [FLAGS] builds build/windows/NAME.exe. With -DDEMOGAME_SDK it streams.
