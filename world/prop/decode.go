@@ -302,6 +302,7 @@ func (d decoder) follow(n Node, elem *Type, address uint64, length int) Node {
 }
 
 func (d decoder) link(n Node, object Object) Node {
+	n.Base = false // a search looks inside every base, and would follow a cycle for ever
 	n.Text = fmt.Sprintf("%s at %#x", ShortName(object.Type.Name), n.Target.Address)
 	// What may be a pointer itself is decoded one level late, so that a cycle ends.
 	if object.Type.Kind == Pointer || object.Type.Container != nil {

@@ -67,6 +67,17 @@ func TestTheTreeShowsFieldsByPath(t *testing.T) {
 	})
 }
 
+func TestASearchEndsWhereABaseOrANamelessFieldPointsBack(t *testing.T) {
+	nameless := &Type{Name: "Ring", Kind: Struct, Size: 8}
+	nameless.Fields = []Field{{Type: &Type{Kind: Pointer, Size: 8, Elem: nameless}}}
+	derived := &Type{Name: "Ring", Kind: Struct, Size: 8}
+	derived.Bases = []Base{{Type: &Type{Name: "Owner", Kind: Struct, Size: 8, Elem: derived, Container: &Container{Form: SmartPointer, Data: Slot{Size: 8}}}}}
+	for link, ring := range map[string]*Type{"(pointer 0)": nameless, "Owner": derived} {
+		object := Object{ring, 0x1000, pack(uint64(0x1000))}
+		want(t, object.Node("", NewHeap([]Object{object})), map[string]string{"missing": "absent", link + "." + link: "Ring at 0x1000"})
+	}
+}
+
 func TestWhatCannotBeReadSaysWhyInPlace(t *testing.T) {
 	fault := Object{Type: &Type{Kind: Opaque, Fault: "a dangling pointer"}, Address: 0x3000}
 	want(t, Object{bodyType(), 0, bodyData(-5, 0x3000, 0x2000)}.Node("", NewHeap([]Object{fault})), map[string]string{
