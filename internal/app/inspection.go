@@ -57,9 +57,9 @@ type Inspection struct {
 	Within string
 
 	target string
-	open  map[string]bool
-	pages map[string]int
-	lines []Line
+	open   map[string]bool
+	pages  map[string]int
+	lines  []Line
 
 	object   world.Ref
 	frame    frameMark
