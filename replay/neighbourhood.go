@@ -158,24 +158,6 @@ func (s *survey) link(frame *world.Frame) {
 	blindTouches(items, touchingGap(frame), func(a, b world.ID) { tie(a, b, world.Dynamic) })
 }
 
-// blindTouches visits the moving items whose bounds touch, where contacts would not show it.
-func blindTouches(items []item, gap float64, visit func(a, b world.ID)) {
-	if !slices.ContainsFunc(items, func(it item) bool { return it.blind && it.motion == world.Dynamic }) {
-		return
-	}
-	items = keep(items, func(it *item) bool { return it.motion == world.Dynamic && it.bounds.Finite() })
-	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.bounds.Min[0], b.bounds.Min[0]) })
-	for i := range items {
-		a := &items[i]
-		reach := a.bounds.Grow(gap)
-		for j := i + 1; j < len(items) && items[j].bounds.Min[0] <= reach.Max[0]; j++ {
-			if b := &items[j]; (a.blind || b.blind) && reach.Overlaps(b.bounds) {
-				visit(a.id, b.id)
-			}
-		}
-	}
-}
-
 func (s *survey) spread() {
 	pulled := map[world.ID][]world.ID{}
 	for pair := range s.pulls {

@@ -126,3 +126,20 @@ func FuzzFork(f *testing.F) {
 		sim.Reset()
 	})
 }
+
+func TestACrowdInOnePlaceIsLeftOutUnlessItCannotCollide(t *testing.T) {
+	for filter, falls := range map[string]bool{``: false, `, "group": 2, "mask": 1`: true} {
+		bodies := floor + `, {"id": 2, "mass": 1, "position": [9, 1, 0], ` + ball + `}`
+		for id := 3; id < 303; id++ {
+			bodies += fmt.Sprintf(`, {"id": %d, "name": "clone", "mass": 1, "position": [0, 1, 0], "shapes": [{"type": "sphere", "radius": 0.5%s}]}`, id, filter)
+		}
+		sim := forkScene(t, "", bodies, "")
+		frame, height := run(sim, 60), 0.5
+		if !falls {
+			wantNote(t, sim, "overlaps more than 256", "clone")
+			height = 1
+		}
+		near(t, "a clone's height", frame.Body(3).Position[1], height, 0.01)
+		near(t, "the lone ball's height", frame.Body(2).Position[1], 0.5, 0.01)
+	}
+}

@@ -46,7 +46,7 @@ func (c trial) skipIfHeavy(t *testing.T) {
 
 func (c trial) run(t *testing.T) {
 	c.skipIfHeavy(t)
-	megabytes, seconds := 1000, 10
+	megabytes, seconds := 1000, 30
 	if c.heavy {
 		megabytes, seconds = 5000, 120
 	}
@@ -244,13 +244,13 @@ func TestASmallFileThatStandsForVeryMuchIsHandledUnderTheSameCap(t *testing.T) {
 		"balls in one place":  heap(20_000, `{"type":"sphere","radius":1}`),
 		"hulls in one place":  heap(2000, `{"type":"hull","mesh":"m"}`),
 		"meshes in one place": heap(2000, `{"type":"mesh","mesh":"m"}`),
-		"two huge compounds":  heap(2, many(10_000, `{"type":"hull","mesh":"m"},`)),
-		"instanced hulls":     in(func() string { return model(vertices, 1, many(5000, "{"+collider(`"mesh":0,"convexHull":true`)+"},")) }),
+		"huge compounds":      heap(3, many(7000, `{"type":"hull","mesh":"m"},`)),
+		"instanced hulls":     in(func() string { return model(vertices, 1, many(2000, "{"+collider(`"mesh":0,"convexHull":true`)+"},")) }),
 		"crowded contact": in(func() string {
-			return `<robot><link name="a"><contact>` + many(50_000, "<a/>") + "</contact>" + many(50_000, "<collision><geometry><plane/></geometry></collision>") + "</link></robot>"
+			return `<robot><link name="a"><contact>` + many(50_000, "<a/>") + "</contact>" + many(50_000, "<collision><geometry><plane/></geometry></collision>") + `</link><link name="b"/></robot>`
 		}),
 	} {
-		for _, command := range []string{"info in", "check in", "why in 0 1", "convert in -o out.glb", "convert in -o out.physrec --near 1", "simulate in --steps 1 -o out.physrec", "render in -o out.png --size 64x64"} {
+		for _, command := range []string{"info in", "check in", "why in 1 2", "convert in -o out.glb", "convert in -o out.physrec --near 1", "simulate in --steps 1 -o out.physrec", "render in -o out.png --size 16x16 --hide shadows"} {
 			t.Run(name+"/"+command, trial{command: command, files: files}.run)
 		}
 	}

@@ -20,6 +20,7 @@ var mayImport = map[string][]string{
 	"internal/atomicfile":             {},
 	"internal/roomy":                  {},
 	"internal/bounded":                {},
+	"internal/disjoint":               {},
 	"internal/plain":                  {},
 	"internal/starlimit":              {},
 	"internal/textfile":               {},
@@ -41,7 +42,7 @@ var mayImport = map[string][]string{
 }
 
 // leaves import nothing of physbed, so anything but prop may use them.
-var leaves = []string{"internal/atomicfile", "internal/bounded", "internal/plain", "internal/starlimit", "internal/textfile", "internal/version"}
+var leaves = []string{"internal/atomicfile", "internal/bounded", "internal/disjoint", "internal/plain", "internal/starlimit", "internal/textfile", "internal/version"}
 
 func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 

@@ -22,6 +22,7 @@ type item struct {
 	color    palette.Color
 	static   bool
 	mirrored bool
+	boxed    bool // it is drawn as its bounds, in this picture
 }
 
 // appendItem reports false, and appends nothing, for a shape with a NaN.

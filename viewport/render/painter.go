@@ -82,6 +82,9 @@ func (p *painter) paint(view *viewport.View, picture *image.RGBA) error {
 
 	p.programs.look = lookOf(view)
 	p.sketch.Draw(view, &p.scene.special)
+	if boxed := p.boxSmallCopies(); boxed > 0 {
+		p.sketch.Notes = append(p.sketch.Notes, fmt.Sprintf("Drawing %d of the smallest detailed meshes as boxes: zoom in, or isolate one", boxed))
+	}
 	p.swept = sweptShapes(p.swept[:0], view, p.models)
 	if !p.isDrawn() {
 		p.drawWorld()

@@ -78,7 +78,10 @@ func (q *queue) reset() {
 // add queues an item at a scale in pixels for each unit, and returns its instance for changes.
 func (q *queue) add(it *item, at world.Vec3, scale float64, s style) *instance {
 	placed, m := it.instance(at), it.model
-	if float64(it.margin)*scale > 0.6 && placed.dropScale(it.shape) {
+	if it.boxed {
+		placed, m = it.box(at), q.models.primitives[world.Box]
+	}
+	if !it.boxed && float64(it.margin)*scale > 0.6 && placed.dropScale(it.shape) {
 		m = q.models.withMargin(it.shape, m.pivot)
 	} else if it.mirrored {
 		s |= styleMirrored

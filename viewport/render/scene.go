@@ -18,6 +18,7 @@ type scene struct {
 	serial  int
 	items   []item
 	starts  []int32 // where each body's items start, then each cloth's, then the ghost's
+	copies  []meshCopy
 	special sketch.Special
 	legend  palette.Legend
 	floor   int // the item that is too big and low to shade anything, or -1
@@ -56,6 +57,7 @@ func (s *scene) build(view *viewport.View, models *library) {
 	if view.Ghost != nil {
 		s.addGhost(view, models)
 	}
+	s.findCopies()
 	clear(previous[min(len(s.items), len(previous)):]) // lets go of the old frame's shapes
 }
 

@@ -27,12 +27,12 @@ func asleepInAir(s *scene) {
 	}
 	// Sleepers that touch are one set, and those that something else holds are in set 0.
 	held := &s.held
-	held.reset(len(s.tracks) + 1)
+	held.Reset(len(s.tracks) + 1)
 	lean := func(sleeper, other body) bool {
 		if other.Body == nil || !other.dynamic || !other.Asleep {
-			return held.join(sleeper.index+1, 0)
+			return held.Join(sleeper.index+1, 0)
 		}
-		return held.join(sleeper.index+1, other.index+1)
+		return held.Join(sleeper.index+1, other.index+1)
 	}
 	s.supports = slices.DeleteFunc(s.supports, func(known support) bool {
 		sleeper, other := s.byID(known.sleeper), s.byID(known.other)
@@ -43,7 +43,7 @@ func asleepInAir(s *scene) {
 			lean(b, s.at(int(s.assemblyOf(b))))
 		}
 	}
-	loose := func(b body) bool { return held.root(b.index+1) != 0 }
+	loose := func(b body) bool { return held.Root(b.index+1) != 0 }
 	if len(s.supports) < len(s.sleepers)/2 {
 		verifyContacts(s, lean, loose)
 	}
@@ -82,7 +82,7 @@ func findSupport(s *scene, b body, lean func(sleeper, other body) bool, loose fu
 	gap := s.restingGap(b)
 	const meshMargin = 0.04 // metres that a mesh may keep things off its triangles
 	s.near(b, gap+meshMargin*s.meter, func(other body) bool {
-		if other.dynamic && other.Asleep && s.held.root(other.index+1) == s.held.root(b.index+1) {
+		if other.dynamic && other.Asleep && s.held.Root(other.index+1) == s.held.Root(b.index+1) {
 			return true
 		}
 		reach := gap

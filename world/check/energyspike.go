@@ -43,7 +43,7 @@ func energySpike(s *scene, b body) {
 }
 
 func neighbourPace(s *scene, b body) (pace float64, driven bool) {
-	root := s.islands().root(b.index)
+	root := s.islands().Root(b.index)
 	pace = s.lazy.islands.pace[root]
 	// Something fast may have come and gone between the contacts that are listed.
 	s.near(b, 2*b.speed*s.elapsed, func(other body) bool {

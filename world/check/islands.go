@@ -1,13 +1,14 @@
 package check
 
 import (
+	"github.com/physbed/physbed/internal/disjoint"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/why"
 )
 
 // islands are the dynamic bodies that can pass speed to each other, through contacts and joints.
 type islands struct {
-	sets
+	disjoint.Sets
 	pace   []float64 // by root
 	driven []bool
 }
@@ -23,7 +24,7 @@ func (s *scene) islands() *islands {
 func findIslands(s *scene) *islands {
 	n := len(s.tracks)
 	found := &islands{pace: make([]float64, n), driven: make([]bool, n)}
-	found.reset(n)
+	found.Reset(n)
 	link := func(first, second world.ID, driven bool) {
 		a, b := s.byID(first), s.byID(second)
 		for _, side := range [][2]body{{a, b}, {b, a}} {
@@ -36,7 +37,7 @@ func findIslands(s *scene) *islands {
 				found.pace[own.index] = max(found.pace[own.index], offeredPace(other))
 			}
 			if other.Body != nil && other.dynamic {
-				found.join(own.index, other.index)
+				found.Join(own.index, other.index)
 			}
 		}
 	}
@@ -50,7 +51,7 @@ func findIslands(s *scene) *islands {
 		link(j.A, j.B, why.Driven(j))
 	}
 	for i := range int32(n) {
-		root := found.root(i)
+		root := found.Root(i)
 		found.pace[root], found.driven[root] = max(found.pace[root], found.pace[i]), found.driven[root] || found.driven[i]
 	}
 	return found

@@ -3,46 +3,22 @@ package check
 import (
 	"slices"
 
+	"github.com/physbed/physbed/internal/disjoint"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/why"
 )
 
-// sets is a forest of disjoint sets of bodies, by position.
-type sets []int32
-
-func (p *sets) reset(n int) {
-	*p = slices.Grow((*p)[:0], n)[:n]
-	for i := range *p {
-		(*p)[i] = int32(i)
-	}
-}
-
-func (p sets) root(i int32) int32 {
-	for p[i] != i {
-		p[i] = p[p[i]]
-		i = p[i]
-	}
-	return i
-}
-
-// join reports whether the two were apart. A set's root is its first member.
-func (p sets) join(a, b int32) bool {
-	a, b = p.root(a), p.root(b)
-	p[max(a, b)] = min(a, b)
-	return a != b
-}
-
 // assemblies are the groups of dynamic bodies that joints tie together, such as ragdolls.
 type assemblies struct {
-	sets
+	disjoint.Sets
 	jointed  []bool
 	anchored []bool // by root: tied to something immovable, or to something unknown
 }
 
 func (s *scene) assemble() {
 	a, n := &s.assemblies, len(s.tracks)
-	a.reset(n)
+	a.Reset(n)
 	a.jointed, a.anchored = append(a.jointed[:0], make([]bool, n)...), append(a.anchored[:0], make([]bool, n)...)
 	for i := range s.frame.Joints {
 		if j := &s.frame.Joints[i]; !j.Disabled {
@@ -57,7 +33,7 @@ func (s *scene) assemble() {
 	}
 	for i, anchored := range a.anchored {
 		if anchored {
-			a.anchored[a.root(int32(i))] = true
+			a.anchored[a.Root(int32(i))] = true
 		}
 	}
 }
@@ -68,7 +44,7 @@ func (s *scene) tie(own, other body) {
 	}
 	s.assemblies.jointed[own.index] = true
 	if other.Body != nil && other.dynamic && !other.unpushable() {
-		s.assemblies.join(own.index, other.index)
+		s.assemblies.Join(own.index, other.index)
 	} else {
 		s.assemblies.anchored[own.index] = true
 	}
@@ -76,7 +52,7 @@ func (s *scene) tie(own, other body) {
 
 func (b body) unpushable() bool { return b.Mass.Value > 0 && positive(b.Mass.Value) == 0 }
 
-func (s *scene) assemblyOf(b body) int32 { return s.assemblies.root(b.index) }
+func (s *scene) assemblyOf(b body) int32 { return s.assemblies.Root(b.index) }
 func (s *scene) anchored(b body) bool    { return s.assemblies.anchored[s.assemblyOf(b)] }
 func (s *scene) jointed(b body) bool     { return s.assemblies.jointed[b.index] }
 

@@ -57,11 +57,11 @@ func islandProblem(s *scene, b body) *Problem {
 		s.lazy.restless = map[int32]*Problem{}
 		for i := 0; i < len(s.tracks) && !s.stale; i++ {
 			if p := s.tracks[i].rest.problem; p != nil {
-				s.lazy.restless[islands.root(int32(i))] = p
+				s.lazy.restless[islands.Root(int32(i))] = p
 			}
 		}
 	}
-	root := islands.root(b.index)
+	root := islands.Root(b.index)
 	if p := s.lazy.restless[root]; p != nil {
 		if len(p.Bodies) < MostOfAKind && !slices.Contains(p.Bodies, b.ID) {
 			p.Bodies = append(p.Bodies, b.ID)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/physbed/physbed/internal/disjoint"
 	"github.com/physbed/physbed/world"
 )
 
@@ -37,7 +38,7 @@ type scene struct {
 	undecided  bool // the structure must be checked again in the next frame
 
 	supports []support
-	held     sets
+	held     disjoint.Sets
 	usual    map[string]*castHabit
 	clock    clock
 }

@@ -1,6 +1,7 @@
 package fork
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -20,6 +21,10 @@ func (w *World) addBody(body *world.Body) placed {
 	}
 	if why := w.brokenState(body); why != "" {
 		w.notes.add("Left out, since "+why, body.Label())
+		return leftOut
+	}
+	if w.buried[body.ID] {
+		w.notes.add(fmt.Sprintf("Left out, since it overlaps more than %d shapes", mostOverlaps), body.Label())
 		return leftOut
 	}
 	def := w.dynamics(body)

@@ -19,6 +19,7 @@ type World struct {
 	frame  *world.Frame
 	space  space
 	custom bool // the filter is more than Bullet's own can express
+	buried map[world.ID]bool
 	notes  Notes
 	log    []string // for the next frame
 
@@ -87,6 +88,7 @@ func (w *World) Load(frame *world.Frame) *world.Frame {
 	if err := w.reader.open(w.engine.Address()); err != nil {
 		w.notes.add("Contacts and engine fields are missing: "+err.Error(), "")
 	}
+	w.buried = buriedBodies(frame)
 	w.addNew(frame)
 	w.engine.FindContacts(w.restingContacts())
 	return w.describe(frame.Copy())
@@ -122,7 +124,7 @@ func (w *World) extendedBy(frame *world.Frame) bool {
 	for i := range old.Bodies {
 		a, b := &old.Bodies[i], &frame.Bodies[i]
 		// Mending what was broken, or breaking it, changes what is left out.
-		if a.ID != b.ID || a.BodyDef != b.BodyDef || (w.brokenState(a) == "") != (w.brokenState(b) == "") {
+		if a.ID != b.ID || a.BodyDef != b.BodyDef || (w.brokenState(a) == "") != (w.brokenState(b) == "") || w.buried[a.ID] && a.Pose != b.Pose {
 			return false
 		}
 	}
