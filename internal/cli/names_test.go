@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -29,6 +30,9 @@ func TestHostileNamesStayTextInAllThatACommandWrites(t *testing.T) {
 		"info a --json", "check a --json", "why a 1 2 --json", "diff a b --json", "memory a --json", "dump a", "dump a --lines",
 		"convert b -o c.csv", "convert a --frames 0:1 -o c.gltf", "render b --select 1 --show names -o c.png --size 320x200",
 	} {
+		if strings.HasPrefix(command, "render") && runtime.GOOS != "linux" {
+			continue // it would need the window
+		}
 		cmd := exec.CommandContext(t.Context(), "physbed", strings.Fields(command)...)
 		cmd.Dir = dir
 		output, _ := cmd.CombinedOutput()

@@ -3,6 +3,7 @@ package testkit
 import (
 	"encoding/binary"
 	"image"
+	"image/color"
 	"os/exec"
 	"slices"
 	"testing"
@@ -17,12 +18,19 @@ func Screenshot(t testing.TB, env []string) *image.RGBA {
 	if err != nil {
 		t.Fatalf("xwd: %v", err)
 	}
-	// It is a header of 32-bit words, a colour table, then rows of blue, green, red and padding.
+	// It is a header of 32-bit words, a colour table, then rows of pixels.
+	// Those have 24 bits and not 32 when a window has its own colour map, as Wine's do.
 	word := func(i int) int { return int(binary.BigEndian.Uint32(dump[4*i:])) }
 	picture := image.NewRGBA(image.Rect(0, 0, word(4), word(5)))
-	copy(picture.Pix, dump[word(0)+12*word(19):])
-	for pixel := range slices.Chunk(picture.Pix, 4) {
-		pixel[0], pixel[2], pixel[3] = pixel[2], pixel[0], 255
+	rows, pixelSize, rowSize, bigEndian := dump[word(0)+12*word(19):], word(11)/8, word(12), word(7) == 1
+	for y := range picture.Rect.Dy() {
+		for x := range picture.Rect.Dx() {
+			pixel := rows[y*rowSize+x*pixelSize:][:pixelSize]
+			if bigEndian {
+				slices.Reverse(pixel)
+			}
+			picture.SetRGBA(x, y, color.RGBA{pixel[2], pixel[1], pixel[0], 255})
+		}
 	}
 	return picture
 }
