@@ -36,7 +36,8 @@ func TestAnUnchangedGameIsListedAndSnooped(t *testing.T) {
 func TestAGameWithTheSDKIsSnoopedBetweenSteps(t *testing.T) {
 	game := startGame(t, "demogame-sdk.exe", "--print")
 	path := scratch(t, "snoop.physrec")
-	physbed(t, "record", "name:demogame-sdk.exe", "--count", "30", "-o", onDrive(path))
+	// Wine pauses a program to read it, so at the full rate the game might never finish its step.
+	physbed(t, "record", "name:demogame-sdk.exe", "--count", "30", "--rate", "10", "-o", onDrive(path))
 	clean, step, line := 0, int64(0), ""
 	for _, frame := range frames(t, path) {
 		for ; step < frame.Step.Value; step++ {
@@ -50,7 +51,7 @@ func TestAGameWithTheSDKIsSnoopedBetweenSteps(t *testing.T) {
 		}
 	}
 	if clean == 0 {
-		t.Error("no frame is clean and has the chain's names")
+		t.Errorf("no frame up to step %d is clean and has the chain's names", step)
 	}
 }
 

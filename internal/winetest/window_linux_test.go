@@ -13,11 +13,11 @@ import (
 	"github.com/physbed/physbed/internal/testkit"
 )
 
-// colorful counts the pixels of bodies, which unlike the panels and the grid are far from grey.
-func colorful(picture image.Image, within image.Rectangle) (count int) {
+// orange counts the pixels of awake bodies. No panel, grid or axis has their colour.
+func orange(picture image.Image, within image.Rectangle) (count int) {
 	for y := within.Min.Y; y < within.Max.Y; y++ {
 		for x := within.Min.X; x < within.Max.X; x++ {
-			if c := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA); max(c.R, c.G, c.B)-min(c.R, c.G, c.B) > 60 {
+			if c := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA); int(c.R) > int(c.G)+20 && int(c.G) > int(c.B)+35 {
 				count++
 			}
 		}
@@ -35,7 +35,7 @@ func waitForWindow(t *testing.T, title string) (id string, screen image.Image) {
 	middle := image.Rect(350, 150, 850, 450)
 	testkit.Eventually(t, "bodies in the window", func() bool {
 		screen = testkit.Screenshot(t, nil)
-		return colorful(screen, middle) > 1000
+		return orange(screen, middle) > 1000
 	})
 	return id, screen
 }
@@ -86,7 +86,7 @@ func TestRenderDrawsWithNoWindowShowing(t *testing.T) {
 	}
 	defer file.Close()
 	picture, err := png.Decode(file)
-	if err != nil || picture.Bounds() != image.Rect(0, 0, 640, 360) || colorful(picture, picture.Bounds()) < 1000 {
+	if err != nil || picture.Bounds() != image.Rect(0, 0, 640, 360) || orange(picture, picture.Bounds()) < 1000 {
 		t.Errorf("the picture shows no bodies (%v)", err)
 	}
 }
