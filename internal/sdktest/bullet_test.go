@@ -139,6 +139,24 @@ func testStreamedEqualsSnooped(t *testing.T, program string) {
 	g.quit()
 }
 
+func TestContactsTakenFromTheSolverAreThoseThatTheStepEndsWith(t *testing.T) {
+	program := testkit.Compile(t, testkit.Build{Name: "meddler", Sources: []string{"testdata/meddler.cpp"}, Packages: []string{"bullet"}})
+	g := start(t, program, anyPort)
+	viewer, snooper := g.watch(), g.snoop()
+	for meddling := "none"; meddling != ""; meddling = g.ask("meddle") {
+		for range 2 {
+			g.ask("step")
+			streamed := next(t, viewer)
+			compareFrames(t, "after meddling "+meddling, streamed, next(t, snooper))
+			early := slices.ContainsFunc(streamed.Timers, func(timer world.Timer) bool { return strings.HasSuffix(timer.Name, "/physbed") })
+			if !early || len(streamed.Contacts) < 1000 {
+				t.Fatalf("%d contacts, with the timers %v", len(streamed.Contacts), streamed.Timers)
+			}
+		}
+	}
+	g.quit()
+}
+
 func TestTheDemoGamesClothAndCharacterAreStreamedAsTheyAreSnooped(t *testing.T) {
 	g := testkit.StartDemoGame(t, testkit.DemoGameWithSDK(t), "--frames", "1", "--wait", "--viewers", "1", "--stream", anyPort)
 	viewer := open(t, g.Line()).(world.Live)

@@ -41,6 +41,7 @@ public:
         takeRawObjects();
         if (next.wide) convertBases<double>(next.bases, next.bodies);
         else convertBases<float>(next.bases, next.bodies);
+        next.contactRuns.appendTo(next.contacts);
         sections[bodies].swap(next.bodies);
         sections[contacts].swap(next.contacts);
         sections[pairs].swap(next.pairs);

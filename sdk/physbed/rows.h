@@ -25,9 +25,10 @@ public:
         std::memcpy(copy.rows, rows, sizeof copy.rows);
     }
 
-    Bytes& contacts() {
+    // Takes runs of ContactRow, and leaves empty ones. The stream's thread packs them.
+    void contacts(Runs& runs) {
         frame.listsContacts();
-        return capture.contacts;
+        capture.contactRuns.swap(runs);
     }
 
     Bytes& pairs() {

@@ -48,8 +48,18 @@ void timeHook(Hook hook) {
 void timeZoneHooks() {
     static const auto enter = btGetCurrentEnterProfileZoneFunc();
     static const auto leave = btGetCurrentLeaveProfileZoneFunc();
-    btSetCustomEnterProfileZoneFunc([](const char* zone) { timeHook([&] { enter(zone); }); });
-    btSetCustomLeaveProfileZoneFunc([] { timeHook(leave); });
+    // The SDK's own zone, which holds no other, counts whole.
+    static std::optional<Clock::time_point> ownZone;
+    btSetCustomEnterProfileZoneFunc([](const char* zone) {
+        if (std::strcmp(zone, "physbed") != 0) return timeHook([&] { enter(zone); });
+        ownZone = Clock::now();
+        enter(zone);
+    });
+    btSetCustomLeaveProfileZoneFunc([] {
+        if (!ownZone) return timeHook(leave);
+        leave();
+        inZoneHooks += Clock::now() - *std::exchange(ownZone, std::nullopt);
+    });
 }
 
 btCollisionShape* newShape(int kind) {

@@ -32,10 +32,17 @@ public:
         readBareLinks(frame);
         readJoints(frame);
         const auto quickId = [this](const btCollisionObject* object) { return idOf(object); };
-        touching.readContacts(rows.contacts(), *world.getDispatcher(), quickId);
+        touching.readContacts(rows, *world.getDispatcher(), quickId);
         if (rawFields) touching.readPairs(rows.pairs(), *world.getPairCache(), quickId);
         forgetUnusedShapes();
     }
+
+    void readSolved(btPersistentManifold* const* batch, int count) {
+        touching.readSolved(batch, count, *world.getDispatcher(), [this](const btCollisionObject* object) { return idOf(object); });
+    }
+
+    // Call it when contacts may have changed since the solver saw them.
+    void forgetSolved() { touching.forgetSolved(); }
 
     // Makes the next frame look up an object's name again.
     void renamed(const btCollisionObject& object) {
@@ -97,7 +104,9 @@ private:
     }
 
     void startFrame() {
-        tracked.resize(std::size_t(world.getNumCollisionObjects()));
+        const auto count = std::size_t(world.getNumCollisionObjects());
+        if (count != tracked.size()) forgetSolved();
+        tracked.resize(count);
         if (!inWorld.empty()) inWorld.clear();
         multibodies.startFrame();
     }
