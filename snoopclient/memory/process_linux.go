@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,6 +20,8 @@ import (
 type Process struct {
 	ProcessInfo
 	started string // tells it from a later process with the same pid
+	// statFile stays open, since a snoop asks for the state before and after each burst.
+	statFile func() (*os.File, error)
 }
 
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
@@ -29,7 +32,7 @@ func OpenProcess(pid int) (*Process, error) {
 	if stat.state == Ended {
 		return nil, errNoProcess(pid)
 	}
-	p := &Process{describe(pid), stat.started}
+	p := &Process{describe(pid), stat.started, sync.OnceValues(func() (*os.File, error) { return os.Open(statPath(pid)) })}
 	// Permission is checked before the address is.
 	return p, p.Read([]Range{{0, make([]byte, 1)}})
 }
@@ -68,10 +71,18 @@ func describe(pid int) ProcessInfo {
 
 // State says what the process is doing now.
 func (p *Process) State() State {
-	if stat := statusOf(p.Pid); stat.started == p.started {
-		return stat.state
+	var stat status
+	if file, err := p.statFile(); err != nil {
+		stat = statusOf(p.Pid)
+	} else {
+		var line [1024]byte
+		length, _ := file.ReadAt(line[:], 0) // nothing, once the process is gone
+		stat = parseStatus(line[:length])
 	}
-	return Ended
+	if stat.started != p.started {
+		return Ended
+	}
+	return stat.state
 }
 
 type status struct {
@@ -80,9 +91,15 @@ type status struct {
 	started string
 }
 
+// statPath is the thread's own file, which is cheaper than the process's: that sums over all threads.
+func statPath(pid int) string { return procPath(pid, "task/"+strconv.Itoa(pid)+"/stat") }
+
 func statusOf(pid int) status {
-	// The thread's own file is cheaper than the process's, which sums over all threads.
-	line, _ := os.ReadFile(procPath(pid, "task/"+strconv.Itoa(pid)+"/stat"))
+	line, _ := os.ReadFile(statPath(pid))
+	return parseStatus(line)
+}
+
+func parseStatus(line []byte) status {
 	// The name before the fields may itself hold spaces and brackets.
 	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
 	const startTime = 19

@@ -14,7 +14,9 @@ func Bytes(size int) []byte {
 	var buffer strings.Builder
 	buffer.Grow(size + 1)
 	buffer.WriteByte(0)
-	return unsafe.Slice(unsafe.StringData(buffer.String()), size)
+	data := unsafe.Slice(unsafe.StringData(buffer.String()), size)
+	wantHugePages(data)
+	return data
 }
 
 // Contacts returns an empty list with room for that many. Set every field of each that is added.

@@ -1,0 +1,20 @@
+package unzeroed
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const hugePage = 2 << 20
+
+// wantHugePages spares a big frame thousands of page faults and walks of the page table. Debian's
+// kernel gives huge pages unasked, and Ubuntu's only like this. The heap is mapped in whole ones.
+func wantHugePages(data []byte) {
+	if len(data) < hugePage {
+		return
+	}
+	at := uintptr(unsafe.Pointer(&data[0]))
+	start, end := at&^(hugePage-1), (at+uintptr(len(data))+hugePage-1)&^(hugePage-1)
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, end-start, unix.MADV_HUGEPAGE) // it is only advice
+}
