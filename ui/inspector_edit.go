@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -11,6 +12,8 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
+
+var laneNames = []string{"X", "Y", "Z"}
 
 func (in *inspector) editable(line app.Line) bool {
 	editor := in.window.app.Editor
@@ -24,7 +27,7 @@ func (in *inspector) apply(object world.Ref, path string, value prop.Value) {
 }
 
 // editAction is what a click on a value does while values can be changed, or nil.
-func (in *inspector) editAction(line app.Line) func() {
+func (in *inspector) editAction(line app.Line, clickedLane func() int) func() {
 	node, object := line.Node, in.object
 	if !in.editable(line) {
 		return nil
@@ -42,7 +45,7 @@ func (in *inspector) editAction(line app.Line) func() {
 	case len(node.Names) > 0:
 		return func() { in.chooseName(object, line) }
 	}
-	return func() { in.typeValue(object, line) }
+	return func() { in.typeValue(object, line, clickedLane()) }
 }
 
 // belowMouse is where on the canvas an editor opens.
@@ -61,19 +64,31 @@ func (in *inspector) chooseName(object world.Ref, line app.Line) {
 }
 
 // typeValue opens a text box, with a slider for a number that has a range. The slider acts as it moves.
-func (in *inspector) typeValue(object world.Ref, line app.Line) {
+// One number typed for a vector changes the lane that was clicked.
+func (in *inspector) typeValue(object world.Ref, line app.Line, lane int) {
 	node, text := line.Node, in.window.newEntry("")
 	text.SetText(harmless(exactText(node)))
-	message := widget.NewLabel(joined(", in ", harmless(line.Label), harmless(node.Unit)) + ". Enter sets it.")
+	help := joined(", in ", harmless(line.Label), harmless(node.Unit)) + ". Enter sets it."
+	byLane := node.Form == prop.Vector && len(node.Floats) == 3
+	if byLane {
+		help += " One number sets " + laneNames[lane] + "."
+	}
+	message := widget.NewLabel(help)
 	message.Wrapping, message.Importance = fyne.TextWrapWord, widget.MediumImportance
 	content := container.NewVBox(text)
 	content.Objects = append(valueSliders(node, content.Objects, func(value prop.Value) {
+		node.Value = value
 		text.SetText(prop.Node{Value: value}.String())
 		in.apply(object, line.Path, value)
 	}), message)
 	popUp := widget.NewPopUp(content, in.window.frame.Canvas())
 	text.OnSubmitted = func(typed string) {
 		value, err := app.ParseValue(typed, node.Value)
+		if one, notOne := app.ParseValue(typed, prop.NumberValue(0)); byLane && notOne == nil {
+			lanes := slices.Clone(node.Floats)
+			lanes[lane] = one.Float
+			value, err = prop.VectorValue(lanes...), nil
+		}
 		if editor := in.window.app.Editor; err == nil && editor != nil {
 			err = editor.Edit(object, line.Path, value)
 		}
@@ -106,7 +121,7 @@ func valueSliders(node prop.Node, to []fyne.CanvasObject, set func(prop.Value)) 
 	}
 	lanes := world.Vec3(node.Floats)
 	reach := max(1, math.Ceil(1.5*lanes.Len()))
-	for i, name := range []string{"X", "Y", "Z"} {
+	for i, name := range laneNames {
 		to = append(to, container.NewBorder(nil, nil, widget.NewLabel(name), nil, slider(-reach, reach, reach/200, lanes[i], func(x float64) {
 			lanes[i] = x
 			set(prop.VectorValue(lanes[0], lanes[1], lanes[2]))

@@ -141,12 +141,17 @@ func (in *inspector) valueCell(line app.Line) cell {
 		c.style = dim
 	default:
 	}
-	if edit := in.editAction(line); edit != nil {
+	var drawnAt box
+	clickedLane := func() int { return laneAt(drawnAt, node, in.list.pen.mouse.X) }
+	if edit := in.editAction(line, clickedLane); edit != nil {
 		c.tap, c.style.color = edit, colorLink
 	}
 	if node.Form == prop.Vector {
 		look := c.style
-		c.draw = func(p *pen, at box) { drawVector(p, at, node, look) }
+		c.draw = func(p *pen, at box) {
+			drawnAt = at
+			drawVector(p, at, node, look)
+		}
 	}
 	if line.Changed {
 		c.fill = colorChanged

@@ -10,7 +10,7 @@ import (
 
 // drawVector gives each lane a place of its own, so that numbers hold still as they change.
 func drawVector(p *pen, at box, node prop.Node, look style) {
-	width := min(at.w/float32(max(len(node.Floats), 3)), 90)
+	width := laneWidth(at, node)
 	for _, lane := range node.Floats[:min(len(node.Floats), 16)] {
 		ink := look
 		if math.IsNaN(lane) || math.IsInf(lane, 0) {
@@ -18,6 +18,15 @@ func drawVector(p *pen, at box, node prop.Node, look style) {
 		}
 		p.text(at.takeLeft(width), fitNumber(lane, width-8), ink)
 	}
+}
+
+func laneWidth(at box, node prop.Node) float32 {
+	return min(at.w/float32(max(len(node.Floats), 3)), 90)
+}
+
+// laneAt says which of a drawn vector's numbers is nearest to x.
+func laneAt(at box, node prop.Node, x float32) int {
+	return max(min(int((x-at.x)/max(laneWidth(at, node), 1)), len(node.Floats)-1), 0)
 }
 
 // fitNumber writes a number with as many digits as there is room for.
