@@ -9,6 +9,9 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
+// largestUnit, in metres, keeps within float32 all that [fits] allows.
+const largestUnit = 1e7
+
 // Options say how to export.
 type Options struct {
 	Binary bool // GLB
@@ -46,6 +49,10 @@ func (w *Writer) Warnings() []string { return w.warnings }
 func (w *Writer) Write(frame *world.Frame) error {
 	if w.first == nil {
 		w.first, w.metres, w.upright = frame, frame.Settings.MetersPerUnit, uprightOf(frame.Settings)
+		if sane := w.metres >= 1/largestUnit && w.metres <= largestUnit; !sane {
+			w.warnings.Add("lengths are left as they are: glTF can't hold a world whose unit is %v m", w.metres)
+			w.metres = 1
+		}
 	}
 	w.addTime(frame)
 	w.addKeys(frame)

@@ -102,6 +102,16 @@ func TestExportThenImportGivesTheSameBodiesAndJoints(t *testing.T) {
 	}
 }
 
+func TestAnAbsurdUnitLeavesLengthsAsTheyAre(t *testing.T) {
+	for _, unit := range []float64{1e308, 1e30, 1e-320, math.NaN()} {
+		frame := everything()
+		frame.Settings.MetersPerUnit = unit
+		if got := read(t, export(t, Options{}, frame), ".").Frames[0].Bodies[1].Position; !near(got, frame.Bodies[1].Position) {
+			t.Errorf("with a unit of %v m, a body is at %v", unit, got)
+		}
+	}
+}
+
 func TestAnExportStandsUprightInMetres(t *testing.T) {
 	frame := everything()
 	frame.Settings.Up, frame.Settings.MetersPerUnit, frame.Settings.Gravity.Value = world.AxisZ, 0.01, world.Vec3{0, 0, -981}
