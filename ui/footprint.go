@@ -10,7 +10,7 @@ import (
 
 const (
 	// garbageRoom holds a frame of a big world, or the collector would run several times for each.
-	garbageRoom = 32 << 20
+	garbageRoom = 24 << 20
 	// runtimeRoom is for what is not in the heap, such as stacks.
 	runtimeRoom = 10 << 20
 )
