@@ -19,6 +19,7 @@ var unset = map[string]string{
 	"btHingeConstraint":          "m_accLimitImpulse m_accMotorImpulse m_hingeAngle m_kHinge",
 	"btSliderConstraint":         "m_angDepth m_angPos m_kAngle m_linPos m_relPosA m_relPosB m_solveAngLim m_solveLinLim m_timeStep",
 	"btMultiBodyConstraint":      "m_posOffset",
+	"btMultibodyLink":            "m_jointPos_interpolate",
 	"btSoftBody::Pose":           "m_aqq",
 	"btEmptyShape":               "m_localScaling",
 	"btStaticPlaneShape":         "m_localAabbMax m_localAabbMin",
