@@ -21,7 +21,8 @@ func wantHugePages(data []byte) {
 	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, end-start, unix.MADV_HUGEPAGE) // it is only advice
 }
 
-// memoryIsLimited holds in the window. Huge pages would keep the holes that frames leave from being given back.
+// memoryIsLimited holds in the window and under GOMEMLIMIT. Huge pages would keep
+// the holes that frames leave from being given back.
 func memoryIsLimited() bool {
 	return debug.SetMemoryLimit(-1) < math.MaxInt64
 }
