@@ -62,6 +62,7 @@ func wrappedLabel(text string) *widget.Label {
 func (w *window) showText(title, text string) {
 	label := wrappedLabel(text)
 	label.Selectable = true
+	w.lastText.Objects = []fyne.CanvasObject{label}
 	lines := len(style{}.wrap(text, 560))
 	w.showDialog(title, container.NewVScroll(label), fyne.NewSize(620, min(float32(lines)*20+110, 520)))
 }
