@@ -32,6 +32,7 @@ type sketch struct {
 
 	pen      pen
 	pressed  spot
+	hadFrame bool // at the press
 	dragging func(fyne.Position)
 	lastTap  time.Time
 	lastBox  box
@@ -87,6 +88,7 @@ func (s *sketch) MouseDown(event *desktop.MouseEvent) {
 		return
 	}
 	s.pressed = s.spotAt(event.Position, func(at spot) bool { return at.tap != nil || at.drag != nil })
+	s.hadFrame = s.window.app.Frame() != nil
 	if s.dragging = s.pressed.drag; s.dragging != nil {
 		s.dragging(event.Position)
 	}
@@ -113,14 +115,20 @@ func (s *sketch) MouseUp(event *desktop.MouseEvent) {
 	}
 	// Later, since Fyne is about to take the focus from whatever the tap would give it to.
 	s.window.app.Post(func() {
+		if s.lostFrame() {
+			return
+		}
 		pressed.tap()
 		s.window.setHint("")
 		s.window.refreshSoon()
 	})
 }
 
+// lostFrame holds if the source has changed since the press, whose actions may need a frame.
+func (s *sketch) lostFrame() bool { return s.hadFrame && s.window.app.Frame() == nil }
+
 func (s *sketch) Dragged(event *fyne.DragEvent) {
-	if s.dragging != nil {
+	if s.dragging != nil && !s.lostFrame() {
 		s.pen.mouse = event.AbsolutePosition.Subtract(s.absolute(0, 0))
 		s.dragging(s.pen.mouse)
 	}
