@@ -67,7 +67,7 @@ func (in *inspector) refresh() {
 	if within := state.Within(); within != in.inspection.Within {
 		in.browse(within)
 	}
-	anchor := in.keyAt(int(in.list.top))
+	anchor, held := in.keyAt(int(in.list.top)), in.heldRow()
 	in.object, in.present, in.above, in.lines = state.Inspected(), false, nil, nil
 	if frame := state.Frame(); frame != nil {
 		in.lines, in.present = in.inspection.Lines(frame, in.object, time.Now())
@@ -86,7 +86,7 @@ func (in *inspector) refresh() {
 			break
 		}
 	}
-	in.scrollToGuilty()
+	in.scrollToGuilty(held)
 	setVisible(in.filter, in.object != world.Ref{})
 	rearrange(in.root)
 	in.heading.Refresh()
@@ -132,6 +132,7 @@ func (in *inspector) addSections() {
 func (in *inspector) toggler(key string, open bool) func() {
 	return func() {
 		in.inspection.SetOpen(key, !open)
+		in.guilty.held = false
 		in.refresh()
 	}
 }

@@ -15,6 +15,7 @@ type guiltyField struct {
 	object world.Ref
 	path   string
 	scroll bool // it has yet to be brought into view
+	held   bool // rows that arrive above it, as a what-if's do, must not push it out of view
 }
 
 var shapePrefix = regexp.MustCompile(`^shapes\[\d+\]\.(group|mask|sensor|layer|groupIndex|restitution)$`)
@@ -61,21 +62,40 @@ func (in *inspector) showField(object world.Ref, path string) {
 		}
 	}
 	in.inspection.TurnTo(path)
-	in.guilty = guiltyField{object, path, true}
+	in.guilty = guiltyField{object: object, path: path, scroll: true, held: true}
 	if object != in.object {
 		in.window.app.Select(object)
 	}
 	in.window.refreshSoon()
 }
 
-func (in *inspector) scrollToGuilty() {
-	if !in.guilty.scroll || in.guilty.object != in.object {
+// guiltyRow is -1 if the field is not listed.
+func (in *inspector) guiltyRow() int {
+	i := slices.IndexFunc(in.lines, func(line app.Line) bool { return line.Path == in.guilty.path })
+	if i < 0 || in.guilty.object != in.object {
+		return -1
+	}
+	return len(in.above) + i
+}
+
+// heldRow is the field's row while it is held and in view, or else -1.
+func (in *inspector) heldRow() int {
+	if at, top := in.guiltyRow(), int(in.list.top); in.guilty.held && at >= top && at < top+in.list.visible() {
+		return at
+	}
+	return -1
+}
+
+// scrollToGuilty takes the heldRow from before the rows changed.
+func (in *inspector) scrollToGuilty(held int) {
+	at := in.guiltyRow()
+	moved := held >= 0 && at != held
+	if !in.guilty.scroll && !moved || in.guilty.object != in.object {
 		return
 	}
 	in.guilty.scroll = false
 	const following = 9 // rows after it that should show too, such as a mask's bits
-	if i := slices.IndexFunc(in.lines, func(line app.Line) bool { return line.Path == in.guilty.path }); i >= 0 {
-		at := len(in.above) + i
+	if at >= 0 {
 		in.list.top = float32(max(min(int(in.list.top), at), min(at, at+following-in.list.visible())))
 	}
 }

@@ -150,6 +150,10 @@ func TestAnArtistFollowsTheProblemToAFixAndSendsItBack(t *testing.T) {
 	d.click("Top-heavy: lamp")
 	d.click("Try a fix")
 	d.waitFor("What I changed")
+	// The what-if's own fields and problem come later, and must leave the field in view.
+	d.waitFor("Inertia")
+	d.waitFor("1 warning")
+	d.screenshot()
 	d.clickAt(d.find("Centre of mass (m)").AddXY(140, 0))
 	d.waitFor("Enter sets it")
 	d.typeText("0, -0.6, 0\n")
