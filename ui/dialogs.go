@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -19,15 +20,15 @@ func harmless(text string) string { return plain.Line(text, longestText) }
 
 // showDialog opens a dialog with a button that closes it, followed by the
 // given ones. A height of zero fits the content. Hide closes it, as Escape does.
-func (w *window) showDialog(title string, content fyne.CanvasObject, size fyne.Size, buttons ...fyne.CanvasObject) *widget.PopUp {
+func (w *window) showDialog(title string, content fyne.CanvasObject, size fyne.Size, buttons ...*widget.Button) *widget.PopUp {
 	var popUp *widget.PopUp
 	dismiss := widget.NewButton("Close", func() { popUp.Hide() })
-	if len(buttons) > 0 {
+	if slices.ContainsFunc(buttons, func(b *widget.Button) bool { return b.Importance == widget.HighImportance }) {
 		dismiss.Text = "Cancel"
 	}
 	heading := widget.NewLabelWithStyle(harmless(title), fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
 	footer := container.NewHBox(layout.NewSpacer())
-	for _, b := range append([]fyne.CanvasObject{dismiss}, buttons...) {
+	for _, b := range append([]*widget.Button{dismiss}, buttons...) {
 		footer.Add(container.NewGridWrap(fyne.NewSize(max(b.MinSize().Width+16, 84), b.MinSize().Height), b))
 	}
 	whole := container.New(layout.NewCustomPaddedLayout(4, 8, 10, 10), container.NewBorder(heading, footer, nil, nil, content))
@@ -58,13 +59,12 @@ func wrappedLabel(text string) *widget.Label {
 	return &widget.Label{Text: wrappable(text), Wrapping: fyne.TextWrapWord}
 }
 
-// showText shows a message that may be long, and that can be selected and copied.
+// showText shows a message that may be long, and that can be copied. Fyne's selectable
+// label would take the focus at a click, and then swallow Escape.
 func (w *window) showText(title, text string) {
-	label := wrappedLabel(text)
-	label.Selectable = true
-	w.lastText.Objects = []fyne.CanvasObject{label}
 	lines := len(style{}.wrap(text, 560))
-	w.showDialog(title, container.NewVScroll(label), fyne.NewSize(620, min(float32(lines)*20+110, 520)))
+	w.showDialog(title, container.NewVScroll(wrappedLabel(text)), fyne.NewSize(620, min(float32(lines)*20+110, 520)),
+		widget.NewButton("Copy", func() { w.copy(harmlessLines(text)) }))
 }
 
 // askArguments asks for a command's arguments and runs it. The first few may be given.

@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+
+	"github.com/physbed/physbed/internal/app"
 )
 
 const (
@@ -21,6 +23,7 @@ type popUpMenu struct {
 	levels []menuLevel
 	seen   fyne.Position // of the mouse, so that only its moving overrides the keys
 	onBar  bool
+	about  *app.Session // whose objects its items may name
 }
 
 type menuLevel struct {
@@ -40,7 +43,7 @@ func (w *window) showMenu(items []*fyne.MenuItem, at fyne.Position) {
 	if w.menu != nil || len(items) == 0 {
 		return
 	}
-	m := &popUpMenu{levels: []menuLevel{{items, at, -1}}, seen: nowhere}
+	m := &popUpMenu{levels: []menuLevel{{items, at, -1}}, seen: nowhere, about: w.app.Session()}
 	m.sketch, w.menu = w.newSketch(m.drawAll), m
 	m.Resize(w.frame.Canvas().Size())
 	w.frame.Canvas().Overlays().Add(m.sketch)
@@ -57,6 +60,13 @@ func (m *popUpMenu) close() {
 		w.menu, w.menuHints = nil, nil
 		w.frame.Canvas().Overlays().Remove(m.sketch)
 		w.toolbar.hover(nowhere)
+	}
+}
+
+// closeStaleMenu leaves the toolbar's menus, whose items are commands that look for themselves.
+func (w *window) closeStaleMenu() {
+	if m := w.menu; m != nil && !m.onBar && m.about != w.app.Session() {
+		m.close()
 	}
 }
 

@@ -25,6 +25,7 @@ func (w *window) changed(change app.Change) {
 	}
 	switch {
 	case change.Has(app.SourceChanged):
+		w.closeStaleMenu()
 		w.refreshPending() // before the mouse can make a panel draw rows of the old source
 	case change.Has(app.SelectionChanged):
 		w.refreshSoon()

@@ -100,8 +100,12 @@ func (s *sketch) MouseUp(event *desktop.MouseEvent) {
 	s.pressed, s.dragging = spot{}, nil
 	if event.Button == desktop.MouseButtonSecondary {
 		if menu := s.spotAt(event.Position, func(at spot) bool { return at.menu != nil }).menu; menu != nil {
-			items := menu()
-			s.window.app.Post(func() { s.window.showMenu(items, event.AbsolutePosition) })
+			items, about := menu(), s.window.app.Session()
+			s.window.app.Post(func() {
+				if about == s.window.app.Session() {
+					s.window.showMenu(items, event.AbsolutePosition)
+				}
+			})
 		}
 		return
 	}

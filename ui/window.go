@@ -28,9 +28,6 @@ type window struct {
 	timeline  *timeline
 	dock      *dock
 	grips     [3]*sketch
-	// lastText is hidden, and keeps the last selectable message on the canvas. Fyne delivers a double
-	// click late, and complains if the message that it would focus has closed by then.
-	lastText *fyne.Container
 
 	menu      *popUpMenu // nil unless one is open
 	menuHints map[*fyne.MenuItem]string
@@ -78,8 +75,7 @@ func (w *window) build() {
 	w.workspace = arranged(w.arrangeWorkspace, w.picture, w.banners, w.outliner.root, w.inspector.root,
 		w.timeline.sketch, w.dock.root, w.grips[0], w.grips[1], w.grips[2])
 	w.workspace.Hide()
-	w.lastText = &fyne.Container{Hidden: true}
-	w.root = container.New(arrangement{w.arrangeRoot, fyne.NewSize(800, 480)}, w.start.sketch, w.workspace, w.toolbar, w.status, w.lastText)
+	w.root = container.New(arrangement{w.arrangeRoot, fyne.NewSize(800, 480)}, w.start.sketch, w.workspace, w.toolbar, w.status)
 }
 
 // atRest is false under a dialog, which may have work of Fyne's own that would not wake it.

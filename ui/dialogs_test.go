@@ -1,0 +1,28 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEscapeClosesAMessageWhoseTextWasClickedAndCopyTakesItsText(t *testing.T) {
+	t.Parallel()
+	note := strings.Repeat("the lamp swings too far ", 40) + "again"
+	d := startWindow(t, writeScene(t, `{"physbed":1,"frames":[{"bodies":[{"id":1}]}],"note":"`+note+`"}`))
+	d.click("Read all")
+	d.click("Copy")
+	d.waitForClipboard(note)
+	d.clickAt(d.find("Copy").SubtractXY(200, 80))
+	d.key("Escape")
+	d.waitForNo("Close")
+}
+
+func TestAContextMenuClosesWithItsSource(t *testing.T) {
+	t.Parallel()
+	d := startWindow(t, writeScene(t, slide()))
+	d.moveTo(d.find("crate"))
+	d.do("click", 3)
+	d.waitFor("Isolate")
+	d.call("source.close")
+	d.waitForNo("Isolate")
+}
