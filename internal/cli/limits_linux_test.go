@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"flag"
@@ -30,6 +31,8 @@ type trial struct {
 	refusal string // empty if the command must succeed
 	warning string // what it must say as it succeeds
 	heavy   bool
+	// megabytes is a tighter cap for a heavy trial.
+	megabytes int
 }
 
 func in(text func() string) func() map[string]string {
@@ -48,7 +51,7 @@ func (c trial) run(t *testing.T) {
 	c.skipIfHeavy(t)
 	megabytes, seconds := 1000, 30
 	if c.heavy {
-		megabytes, seconds = 5000, 120
+		megabytes, seconds = cmp.Or(c.megabytes, 5000), 120
 	}
 	dir := t.TempDir()
 	for name, text := range c.files() {
@@ -158,7 +161,7 @@ func TestJustPastALimitComesAQuickClearRefusal(t *testing.T) {
 		"json heightfield": {command: info, refusal: "limit of 20000000", heavy: true, files: in(func() string {
 			return scene(`"m":{"columns":3164,"rows":3164,"heights":[`+strings.Repeat("0,", 3164*3164-1)+`0]}`, "")
 		})},
-		"json size":    {command: info, files: just(`{"physbed":1,"x":[`), sparse: 1<<30 + 1, refusal: "over 1024 MiB", heavy: true},
+		"json size":    {command: info, files: just(`{"physbed":1,"x":[`), sparse: 1<<30 + 1, refusal: "over 1024 MiB", heavy: true, megabytes: 1500},
 		"json id":      {command: info, files: just(scene("", `"bodies":[{"id":9007199254740992}]`)), refusal: "9007199254740991"},
 		"gltf size":    {command: info, files: just("glTF"), sparse: 1<<30 + 1, refusal: "over 1024 MiB"},
 		"gltf nesting": {command: info, files: just(`{"asset":{"version":"2.0"},"extras":` + nested(65) + `}`), refusal: "more than 64 deep"},

@@ -14,8 +14,12 @@ import (
 	"github.com/physbed/physbed/world"
 )
 
-// maxValueSize bounds a document, or one line of JSON lines.
-const maxValueSize = 1 << 30
+const (
+	// maxValueSize bounds a document, or one line of JSON lines.
+	maxValueSize = 1 << 30
+	// smallPiece keeps text that arrives byte by byte from costing a slice for each.
+	smallPiece = 4096
+)
 
 // Matches reports whether a file's first bytes look like JSON.
 func Matches(head []byte) bool {
@@ -104,23 +108,27 @@ func (r *Reader) skipSpace() error {
 // splitValue returns the text of one top-level value, without waiting for a byte past
 // it. Where the text is broken it returns enough for the scanner to say how.
 func (r *Reader) splitValue() ([]byte, error) {
-	var value []byte
+	var pieces [][]byte // joined once, since a slice that grew to the limit would take four times its size
 	var edge valueEdge
-	for {
+	for size := 0; ; {
 		if _, err := r.in.Peek(1); errors.Is(err, io.EOF) {
-			return bytes.TrimRight(value, "\r\n\x00"), nil
+			return bytes.TrimRight(bytes.Join(pieces, nil), "\r\n\x00"), nil
 		} else if err != nil {
 			return nil, err
 		}
 		arrived, _ := r.in.Peek(r.in.Buffered())
 		length, done := edge.find(arrived)
-		if len(value)+length > maxValueSize {
+		if size += length; size > maxValueSize {
 			return nil, fmt.Errorf("line %d: the text is over %d MiB, which is the limit; write JSON lines, or a recording", r.line, maxValueSize>>20)
 		}
-		value = append(value, arrived[:length]...)
-		_, _ = r.in.Discard(length) // they are in the buffer
+		_, _ = r.in.Discard(length) // they are in the buffer, and stay there until the next Peek
 		if done {
-			return append(value, ' '), nil
+			return bytes.Join(append(pieces, arrived[:length], []byte(" ")), nil), nil
+		}
+		if last := len(pieces) - 1; last >= 0 && len(pieces[last]) < smallPiece {
+			pieces[last] = append(pieces[last], arrived[:length]...)
+		} else {
+			pieces = append(pieces, bytes.Clone(arrived[:length]))
 		}
 	}
 }
@@ -131,9 +139,14 @@ type valueEdge struct {
 	quoted, escaped bool
 }
 
+var marksAnEdge = [256]bool{'\n': true, '"': true, '\\': true, '{': true, '[': true, '}': true, ']': true}
+
 func (v *valueEdge) find(text []byte) (length int, done bool) {
 	const hopeless = 1000 // far past the scanner's limit
 	for i, c := range text {
+		if !marksAnEdge[c] && !v.escaped {
+			continue
+		}
 		switch {
 		case c == '\n' && (v.quoted || v.depth == 0):
 			return i + 1, true
