@@ -63,8 +63,12 @@ func wrappedLabel(text string) *widget.Label {
 // label would take the focus at a click, and then swallow Escape.
 func (w *window) showText(title, text string) {
 	lines := len(style{}.wrap(text, 560))
-	w.showDialog(title, container.NewVScroll(wrappedLabel(text)), fyne.NewSize(620, min(float32(lines)*20+110, 520)),
-		widget.NewButton("Copy", func() { w.copy(harmlessLines(text)) }))
+	take := widget.NewButton("Copy", nil)
+	take.OnTapped = func() {
+		w.copy(harmlessLines(text))
+		take.SetText("Copied") // the status line is dimmed
+	}
+	w.showDialog(title, container.NewVScroll(wrappedLabel(text)), fyne.NewSize(620, min(float32(lines)*20+110, 520)), take)
 }
 
 // askArguments asks for a command's arguments and runs it. The first few may be given.

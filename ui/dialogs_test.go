@@ -12,7 +12,7 @@ func TestEscapeClosesAMessageWhoseTextWasClickedAndCopyTakesItsText(t *testing.T
 	d.click("Read all")
 	d.click("Copy")
 	d.waitForClipboard(note)
-	d.clickAt(d.find("Copy").SubtractXY(200, 80))
+	d.clickAt(d.find("Copied").SubtractXY(200, 80))
 	d.key("Escape")
 	d.waitForNo("Close")
 }
