@@ -14,9 +14,9 @@ import (
 
 const (
 	// leastHeap is how far the heap may grow before a collection, however little of it is in use.
-	leastHeap = 128 << 20
+	leastHeap = 256 << 20
 	// mostPercent keeps a small world's heap small.
-	mostPercent = 500
+	mostPercent = 900
 )
 
 var once sync.Once
