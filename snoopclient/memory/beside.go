@@ -2,11 +2,14 @@ package memory
 
 import (
 	"cmp"
-	"slices"
+	"sync/atomic"
 )
 
-// worthACore is the least burst whose decoding outlasts the waking of another core.
-const worthACore = 128 << 10
+const (
+	// worthACore is the least burst whose decoding outlasts the waking of another core.
+	worthACore     = 128 << 10
+	piecesInABurst = 16
+)
 
 func (s *Snapshot) twoCores() bool { return s.SpareCore && s.kept.size+s.lent.size >= worthACore }
 
@@ -21,7 +24,7 @@ func (s *Snapshot) Beside(main func(), side func(from *Snapshot)) {
 		return
 	}
 	view := &Snapshot{kept: s.kept.view(), lent: s.lent.view(), burstOnly: true}
-	both(main, func() { side(view) })
+	s.other.both(main, job{run: func() { side(view) }})
 	if view.lacked {
 		side(s)
 	}
@@ -29,34 +32,50 @@ func (s *Snapshot) Beside(main func(), side func(from *Snapshot)) {
 
 func (p *plan) view() plan { return plan{spans: p.spans, blocks: p.blocks} }
 
-func both(here, there func()) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		there()
-	}()
-	here()
-	<-done
+// inPieces shares a burst between two cores, which also halves the time in which a step can
+// overlap it. They work from its two ends until they meet, so one that starts late takes less.
+type inPieces struct {
+	from  Reader
+	size  int // of a piece
+	other *otherCore
 }
 
-// inHalves reads half of a burst's bytes on each of two cores, which also halves the time in which a step can overlap it.
-type inHalves struct {
-	from Reader
-	size int
+func (p inPieces) Read(ranges []Range) error {
+	parts, pieces := p.cut(ranges)
+	var taken atomic.Int64
+	work := func(next, step int) (err error) {
+		for ; taken.Add(1) <= int64(len(pieces)); next += step {
+			err = cmp.Or(err, p.from.Read(pieces[next]))
+		}
+		return err
+	}
+	var errFront, errBack error
+	p.other.both(func() { errFront = work(0, 1) }, job{run: func() { errBack = work(len(pieces)-1, -1) }, moreFollows: true})
+	for i := range ranges {
+		read, whole := 0, true
+		for left := len(ranges[i].Data); left > 0; left, parts = left-p.size, parts[1:] {
+			if whole {
+				read, whole = read+len(parts[0].Data), len(parts[0].Data) == min(left, p.size)
+			}
+		}
+		ranges[i].Data = ranges[i].Data[:read]
+	}
+	return cmp.Or(errFront, errBack)
 }
 
-func (h inHalves) Read(ranges []Range) error {
-	middle, cut := 0, h.size/2
-	for ; cut >= len(ranges[middle].Data); middle++ {
-		cut -= len(ranges[middle].Data)
+// cut splits long ranges into parts, and gathers short parts into pieces.
+func (p inPieces) cut(ranges []Range) (parts []Range, pieces [][]Range) {
+	parts = make([]Range, 0, len(ranges)+piecesInABurst)
+	for _, r := range ranges {
+		for at := 0; at < len(r.Data); at += p.size {
+			parts = append(parts, Range{r.Address + uint64(at), r.Data[at:min(at+p.size, len(r.Data))]})
+		}
 	}
-	whole, second := ranges[middle], slices.Clone(ranges[middle:])
-	ranges[middle].Data, second[0] = whole.Data[:cut], Range{whole.Address + uint64(cut), whole.Data[cut:]}
-	var errFirst, errSecond error
-	both(func() { errFirst = h.from.Read(ranges[:middle+1]) }, func() { errSecond = h.from.Read(second) })
-	if len(ranges[middle].Data) == cut {
-		ranges[middle].Data = whole.Data[:cut+len(second[0].Data)]
+	first, size := 0, 0
+	for i := range parts {
+		if size += len(parts[i].Data); size >= p.size || i == len(parts)-1 {
+			pieces, first, size = append(pieces, parts[first:i+1]), i+1, 0
+		}
 	}
-	copy(ranges[middle+1:], second[1:])
-	return cmp.Or(errFirst, errSecond)
+	return parts, pieces
 }

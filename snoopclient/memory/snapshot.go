@@ -32,6 +32,7 @@ type Snapshot struct {
 	SpareCore bool
 
 	from       Reader
+	other      otherCore
 	kept, lent plan
 	scratch    []byte
 	pages      map[uint64]Range
@@ -77,7 +78,7 @@ func (s *Snapshot) Begin() error {
 	s.cost, s.err = Cost{Cores: 1}, nil
 	if s.twoCores() {
 		s.cost.Cores = 2
-		s.read(inHalves{s.from, s.kept.size + s.lent.size}, s.batch)
+		s.read(inPieces{s.from, (s.kept.size+s.lent.size)/piecesInABurst + 1, &s.other}, s.batch)
 	} else {
 		s.read(s.from, s.batch)
 	}

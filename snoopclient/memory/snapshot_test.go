@@ -101,8 +101,8 @@ func TestAbsurdRangesAreRefused(t *testing.T) {
 	}
 }
 
-func TestReadingInHalvesIsLikeReadingWhole(t *testing.T) {
-	image := islands()
+func TestReadingInPiecesIsLikeReadingWhole(t *testing.T) {
+	image, other := islands(), new(otherCore)
 	rapid.Check(t, func(t *rapid.T) {
 		var want, got []Range
 		size := 0
@@ -110,7 +110,7 @@ func TestReadingInHalvesIsLikeReadingWhole(t *testing.T) {
 			address, length := rapid.Uint64Range(0xf000, 0x41000).Draw(t, "address"), rapid.IntRange(1, 30000).Draw(t, "size")
 			want, got, size = append(want, Range{address, make([]byte, length)}), append(got, Range{address, make([]byte, length)}), size+length
 		}
-		if err := errors.Join(image.Read(want), inHalves{image, size}.Read(got)); err != nil {
+		if err := errors.Join(image.Read(want), inPieces{image, rapid.IntRange(100, size+100).Draw(t, "piece"), other}.Read(got)); err != nil {
 			t.Fatal(err)
 		}
 		for i := range want {
