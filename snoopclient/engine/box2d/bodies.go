@@ -36,7 +36,7 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	at := &r.at.body
 	listed := r.walker.walk(from.Keep, at.Type, first, at.next, r.isBody, &r.notes)
 	r.bodies.Begin(labels)
-	frame.Bodies = make([]world.Body, 0, len(listed))
+	frame.Bodies = r.room.Take(len(listed))
 	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
 	var newest world.ID
 	r.members = 0

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/floats"
 	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -18,10 +19,7 @@ const (
 // flat is a vector in the plane. Go keeps a struct in registers, as it doesn't an array.
 type flat struct{ x, y float64 }
 
-func flatAt(data []byte, at int) flat {
-	pair := engine.Pointer(data, at)
-	return flat{float64(math.Float32frombits(uint32(pair))), float64(math.Float32frombits(uint32(pair >> 32)))}
-}
+func flatAt(object floats.Start, at int) flat { return flat{object.One(at), object.One(at + 4)} }
 
 // contactReader shares nothing with the reading of bodies, so it can run beside it.
 type contactReader struct {
@@ -62,8 +60,9 @@ func (c *contactReader) find(from *memory.Snapshot, s *side, address, fixture ui
 	if shape == nil {
 		return false
 	}
-	s.fixture, s.origin, s.radius = fixture, flatAt(body, at.body.position), single.Real(shape, at.shape.radius)
-	s.sine, s.cosine = single.Real(body, at.body.sine), single.Real(body, at.body.cosine)
+	pose := floats.Of(body, at.body.Size)
+	s.fixture, s.origin, s.radius = fixture, flatAt(pose, at.body.position), floats.Of(shape, at.shape.Size).One(at.shape.radius)
+	s.sine, s.cosine = pose.One(at.body.sine), pose.One(at.body.cosine)
 	return true
 }
 
@@ -94,9 +93,10 @@ func (c *contactReader) setPoints(contacts []world.Contact, data []byte, a, b *s
 	if kind == onFaceOfB {
 		face, other, towardsA = b, a, 1
 	}
-	onFace, outward := face.place(flatAt(data, at.point)), face.turn(flatAt(data, at.normal))
+	contact := floats.Of(data, at.Size)
+	onFace, outward := face.place(flatAt(contact, at.point)), face.turn(flatAt(contact, at.normal))
 	for i := range contacts {
-		point := other.place(flatAt(data, at.points[i]))
+		point := other.place(flatAt(contact, at.points[i]))
 		gap := flat{point.x - onFace.x, point.y - onFace.y}
 		if kind == betweenCircles {
 			outward = flat{1, 0}
@@ -106,7 +106,7 @@ func (c *contactReader) setPoints(contacts []world.Contact, data []byte, a, b *s
 		}
 		depth := face.radius + other.radius - gap.x*outward.x - gap.y*outward.y
 		to, midway := &contacts[i], depth/2-other.radius
-		to.Depth, to.Impulse = world.Some(depth), world.Some(single.Real(data, at.impulses[i]))
+		to.Depth.Value, to.Depth.Known, to.Impulse.Value, to.Impulse.Known = depth, true, contact.One(at.impulses[i]), true
 		to.Position[0], to.Position[1], to.Position[2] = point.x+midway*outward.x, point.y+midway*outward.y, 0
 		to.Normal[0], to.Normal[1], to.Normal[2] = towardsA*outward.x, towardsA*outward.y, 0
 	}

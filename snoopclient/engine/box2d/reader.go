@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -19,6 +20,7 @@ type reader struct {
 	joints     engine.Tracker[*world.JointDef]
 	members    uint64 // a digest of the bodies and their ids
 	contacts   contactReader
+	room       touching.BodyRoom
 	walker     walker
 	worldBytes []byte // scratch
 	polygons   map[polygon]*world.Mesh
@@ -96,7 +98,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 	}
 	gravity := vec(w.Member("m_gravity"))
 	r.contacts.first = w.Pointer("m_contactManager.m_contactList")
-	from.Beside(func() {
+	r.room.Beside(from, func() {
 		if err = r.readBodies(from, frame, labels, w.Pointer("m_bodyList"), gravity); err == nil {
 			r.readJoints(from, frame, labels, w.Pointer("m_jointList"))
 		}

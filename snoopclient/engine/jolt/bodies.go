@@ -3,10 +3,12 @@ package jolt
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
-	"github.com/physbed/physbed/snoopclient/internal/prefetch"
+	"github.com/physbed/physbed/snoopclient/internal/floats"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -16,7 +18,9 @@ import (
 type bodyState struct {
 	def           *world.BodyDef
 	shape         *flatShape
-	moves         bool   // spares fetching def
+	moves         bool // spares fetching def
+	offCenter     bool
+	unusual       bool   // it has a group filter, or lacks a shape
 	position      int32  // in this frame's bodies
 	digest        uint64 // of all that def was made from, but for the shape
 	group         collisionGroup
@@ -34,13 +38,9 @@ const bodiesAhead = 6
 
 var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
 
-// bodyIn reads the body in a slot, or returns nil if what lies there is none.
-func (r *reader) bodyIn(from *memory.Snapshot, slot int, address uint64) []byte {
-	data := from.Keep(address, r.at.body.Size)
-	if data == nil || int(engine.Int32(data, r.at.body.id))&slotMask != slot {
-		return nil
-	}
-	return data
+// belongsIn reports whether some bytes are the body of a slot.
+func (at *offsets) belongsIn(slot int, data []byte) bool {
+	return data != nil && int(engine.Int32(data, at.body.id))&slotMask == slot
 }
 
 func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *engine.Labels, list []byte, gravity world.Vec3) {
@@ -50,22 +50,21 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	}
 	r.bodies.Begin(labels)
 	r.shapes.begin()
-	frame.Bodies, frame.Owned = make([]world.Body, 0, count), make([]prop.Object, 0, count+len(r.shapes.owned))
+	frame.Bodies, frame.Owned = r.room.Take(count), make([]prop.Object, 0, count+len(r.shapes.owned))
 	wereGrouped := len(r.grouped)
-	r.slots, r.grouped, r.members = r.slots[:0], r.grouped[:0], 0
-	newGravity := r.settings != nil && r.settings.Gravity.Value != gravity
+	r.slots, r.grouped, r.members = slices.Grow(r.slots[:0], count)[:count], r.grouped[:0], 0
+	r.gravity, r.newGravity = gravity, r.settings != nil && r.settings.Gravity.Value != gravity
 	for i := range count {
-		r.slots = append(r.slots, slot{solid: world.NoBody})
+		r.slots[i] = slot{solid: world.NoBody}
 		if i+bodiesAhead < count {
 			from.WillKeep(engine.Pointer(list, 8*(i+bodiesAhead)), at.Size+r.at.motion.Size) // Jolt allocates the two as one
-			prefetch.Spare(frame.Bodies, bodiesAhead, 1)
 		}
 		address := engine.Pointer(list, 8*i)
 		if address&freedSlot != 0 {
 			continue
 		}
-		data := r.bodyIn(from, i, address)
-		if data == nil {
+		data := from.Keep(address, at.Size)
+		if !r.at.belongsIn(i, data) {
 			r.notes.Add("the body at %#x can't be read; the game may have been changing it", address)
 			continue
 		}
@@ -79,55 +78,112 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 			if data[at.flags]&sensorFlag == 0 {
 				r.slots[i], r.members = slot{id, tracked.ID}, digest.Mix(digest.Mix(r.members, uint64(id)), uint64(tracked.ID))
 			}
-			r.readBody(from, frame, tracked, data, &gravity, newGravity)
+			r.readBody(from, frame, tracked, data)
 		}
 	}
 	r.regroup = r.regroup || len(r.grouped) != wereGrouped
 }
 
-// readBody sets objects field by field: copying a struct that was just built makes the processor wait.
-func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], data []byte, gravity *world.Vec3, newGravity bool) {
-	at, state := &r.at.body, &tracked.State
-	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
-	motion := &r.noMotion
-	if address := engine.Pointer(data, at.motion); address != 0 {
-		if data := from.Keep(address, r.at.motion.Size); data != nil {
-			defining = r.at.motion.defining.Add(digest.Mix(defining, 1), data)
-			frame.Owned = append(frame.Owned, prop.Object{})
-			motion = &frame.Owned[len(frame.Owned)-1]
-			motion.Type, motion.Address, motion.Data = r.at.motion.Type, address, data
-		}
-	}
-	position := len(frame.Bodies)
+// readBody sets objects field by field, since copying a struct that was just built makes the
+// processor wait. What is seldom needed is in other functions, which leaves this one its registers.
+func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], data []byte) {
+	at, state, position := &r.at.body, &tracked.State, len(frame.Bodies)
 	frame.Bodies = frame.Bodies[:position+1]
 	body := &frame.Bodies[position]
 	body.Raw.Type, body.Raw.Address, body.Raw.Data = at.Type, tracked.Address, data
-	shape := r.shapes.get(from, engine.Pointer(data, at.shape), state.shape, 0)
-	if shape != state.shape || defining != state.digest || newGravity {
-		*state = bodyState{shape: shape, digest: defining}
-		r.define(tracked, r.at.View(body.Raw, nil), r.at.View(*motion, nil), *gravity)
+	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
+	var motion []byte
+	if address := engine.Pointer(data, at.motion); address != 0 {
+		if motion = from.Keep(address, r.at.motion.Size); motion != nil {
+			defining = r.at.motion.defining.Add(defining+2*inBroadPhaseFlag, motion)
+			owned := extend(&frame.Owned)
+			owned.Type, owned.Address, owned.Data = r.at.motion.Type, address, motion
+		}
 	}
-	if shape.err != nil {
-		r.notes.Add("%s lacks a shape: %v", state.def.Name, shape.err)
+	// The digest covers the shape's address.
+	if state.shape == nil || defining != state.digest || state.shape.checked != r.shapes.frame || r.newGravity {
+		r.checkDefinition(from, tracked, body, motion, defining)
+	}
+	if state.unusual {
+		r.noteUnusual(tracked)
+	}
+	state.position, body.ID, body.BodyDef, body.EngineBounds.Known = int32(position), tracked.ID, state.def, true
+	if !state.moves {
+		motion = nil
+	}
+	if body.Asleep = motion != nil && engine.Int32(motion, r.at.motion.activeIndex) == invalidIndex; !r.at.copyState(body, data, motion) {
+		r.at.copyStateExactly(body, data, motion)
+	}
+	if state.offCenter {
+		moveToOrigin(body, &state.shape.center)
+	}
+}
+
+func extend(list *[]prop.Object) *prop.Object {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
+}
+
+// moveToOrigin is needed since Jolt keeps the centre of mass, and works out the origin when it is asked.
+func moveToOrigin(body *world.Body, center *world.Vec3) {
+	body.Position = body.Position.Sub(body.Rotation.Rotate(*center))
+}
+
+func (r *reader) checkDefinition(from *memory.Snapshot, tracked *engine.Tracked[bodyState], body *world.Body, motion []byte, defining uint64) {
+	state := &tracked.State
+	shape := r.shapes.get(from, engine.Pointer(body.Raw.Data, r.at.body.shape), state.shape, 0)
+	if shape == state.shape && defining == state.digest && !r.newGravity {
+		return
+	}
+	*state = bodyState{shape: shape, digest: defining, offCenter: shape.center != world.Vec3{}}
+	var moving prop.Object
+	if motion != nil {
+		moving = prop.Object{Type: r.at.motion.Type, Data: motion}
+	}
+	r.define(tracked, r.at.View(body.Raw, nil), r.at.View(moving, nil), r.gravity)
+	state.unusual = shape.err != nil || state.group.filter != 0
+}
+
+func (r *reader) noteUnusual(tracked *engine.Tracked[bodyState]) {
+	state := &tracked.State
+	if state.shape.err != nil {
+		r.notes.Add("%s lacks a shape: %v", state.def.Name, state.shape.err)
 	}
 	if state.group.filter != 0 {
 		r.grouped = append(r.grouped, tracked)
 	}
-	state.position, body.ID, body.BodyDef = int32(position), tracked.ID, state.def
-	// Jolt keeps the centre of mass, and works out the origin when it is asked.
-	at.precision.ReadVec3(&body.Position, data, at.position)
-	single.ReadVec3(&body.Rotation.V, data, at.rotation)
-	body.Rotation.W = single.Real(data, at.rotation+12)
-	if center := &shape.center; center[0] != 0 || center[1] != 0 || center[2] != 0 {
-		body.Position = body.Position.Sub(body.Rotation.Rotate(shape.center))
+}
+
+// copyState reports false if it may have lost a NaN's bits.
+func (at *offsets) copyState(to *world.Body, data, moving []byte) bool {
+	b, m := &at.body, &at.motion
+	body := floats.Of(data, b.Size)
+	to.Rotation.W = body.One(b.rotation + 12)
+	sum := body.Copy(&to.Rotation.V, b.rotation) + to.Rotation.W
+	sum += body.Copy(&to.EngineBounds.Value.Min, b.min) + body.Copy(&to.EngineBounds.Value.Max, b.max)
+	if b.precision == single {
+		sum += body.Copy(&to.Position, b.position)
+	} else {
+		b.precision.ReadVec3(&to.Position, data, b.position)
 	}
-	body.EngineBounds.Known = true
-	single.ReadVec3(&body.EngineBounds.Value.Min, data, at.min)
-	single.ReadVec3(&body.EngineBounds.Value.Max, data, at.max)
-	if m := &r.at.motion; motion.Data != nil && state.moves {
-		single.ReadVec3(&body.LinearVelocity, motion.Data, m.velocity)
-		single.ReadVec3(&body.AngularVelocity, motion.Data, m.spin)
-		body.Asleep = engine.Int32(motion.Data, m.activeIndex) == invalidIndex
+	if moving != nil {
+		motion := floats.Of(moving, m.Size)
+		sum += motion.Copy(&to.LinearVelocity, m.velocity) + motion.Copy(&to.AngularVelocity, m.spin)
+	}
+	return !math.IsNaN(sum)
+}
+
+func (at *offsets) copyStateExactly(to *world.Body, data, moving []byte) {
+	b, m := &at.body, &at.motion
+	to.Position = b.precision.Vec3(data, b.position)
+	to.Rotation = world.Quat{V: single.Vec3(data, b.rotation), W: single.Real(data, b.rotation+12)}
+	to.EngineBounds.Value = world.Bounds{Min: single.Vec3(data, b.min), Max: single.Vec3(data, b.max)}
+	if moving != nil {
+		to.LinearVelocity, to.AngularVelocity = single.Vec3(moving, m.velocity), single.Vec3(moving, m.spin)
 	}
 }
 

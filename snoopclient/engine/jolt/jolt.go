@@ -93,7 +93,7 @@ func (r *reader) verify() error {
 	slots := pointers(from, system.Member("mBodyManager.mBodies"))
 	for slot := 0; 8*slot < len(slots); slot++ {
 		if address := engine.Pointer(slots, 8*slot); address&freedSlot == 0 {
-			if r.bodyIn(from, slot, address) == nil {
+			if !r.at.belongsIn(slot, from.Keep(address, r.at.body.Size)) {
 				return fmt.Errorf("the body at %#x doesn't have the id of its slot", address)
 			}
 			break

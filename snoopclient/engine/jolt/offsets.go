@@ -1,6 +1,7 @@
 package jolt
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -39,10 +40,7 @@ type offsets struct {
 		velocity, spin, activeIndex int
 		defining                    digest.Fields
 	}
-	manifold struct {
-		bodyA, bodyB, next, normal, count, points int
-		pointSize, onA, onB, impulse              int
-	}
+	manifold                 manifoldOffsets
 	shape, constraint, parts *prop.Type
 }
 
@@ -62,8 +60,8 @@ func bind(b *engine.Binder) *offsets {
 	body.min, body.max = b.Offset(body.Type, "mBounds.mMin", 12), b.Offset(body.Type, "mBounds.mMax", 12)
 	body.id, body.shape, body.motion = b.Offset(body.Type, "mID", 4), b.Offset(body.Type, "mShape", 8), b.Offset(body.Type, "mMotionProperties", 8)
 	body.flags, body.bodyType = b.Offset(body.Type, "mFlags", 1), b.Offset(body.Type, "mBodyType", 1)
-	body.defining = digest.Required(b, body.Type, "mShape", "mMotionProperties", "mUserData", "mCollisionGroup", "mFriction", "mRestitution",
-		"mID", "mObjectLayer", "mBodyType", "mBroadPhaseLayer", "mMotionType")
+	body.defining = digest.Required(b, body.Type, "mShape", "mCollisionGroup", "mFriction", "mRestitution",
+		"mObjectLayer", "mBodyType", "mMotionType")
 
 	m := &at.motion
 	m.Type = b.Class("JPH::MotionProperties")
@@ -79,7 +77,11 @@ func bind(b *engine.Binder) *offsets {
 	c.bodyA, c.bodyB, c.next = b.Offset(entry, "mKey.mBody1ID", 4), b.Offset(entry, "mKey.mBody2ID", 4), b.Offset(entry, "mNextOffset", 4)
 	c.normal, c.count = b.Offset(entry, "mValue.mContactNormal", 12), b.Offset(entry, "mValue.mNumContactPoints", 2)
 	c.points, c.pointSize = b.Offset(entry, "mValue.mContactPoints", 1), point.Size
-	c.onA, c.onB, c.impulse = b.Offset(point, "mPosition1", 12), b.Offset(point, "mPosition2", 12), b.Offset(point, "mNonPenetrationLambda", 4)
+	c.onA, c.onB = c.points+b.Offset(point, "mPosition1", 12), c.points+b.Offset(point, "mPosition2", 12)
+	c.impulse = c.points + b.Offset(point, "mNonPenetrationLambda", 4)
+	if b.Err == nil && max(c.bodyA+4, c.bodyB+4, c.next+4, c.normal+12, c.count+2) > c.points {
+		b.Err = errors.New("its cached manifold has fields after its points")
+	}
 	return at
 }
 

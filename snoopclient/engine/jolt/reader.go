@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -22,14 +23,16 @@ type reader struct {
 	slots    []slot // this frame's bodies, by the index in their ids
 	members  uint64 // a digest of the slots
 	contacts contactReader
+	room     touching.BodyRoom
 	subTypes map[uint64]string // constraints' classes, by vtable
 	settings *world.Settings
 	notes    engine.Notes
 
 	grouped    []*engine.Tracked[bodyState] // this frame's bodies that have a group filter
 	regroup    bool
-	ownFilter  bool        // one of those filters is the game's own code
-	noMotion   prop.Object // always empty
+	ownFilter  bool // one of those filters is the game's own code
+	gravity    world.Vec3
+	newGravity bool
 	speedLimit world.Opt[float64]
 }
 
@@ -70,7 +73,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 	}
 	bodies := pointers(from, system.Member("mBodyManager.mBodies"))
 	hasContacts := r.contacts.locate(from, system.Member("mContactManager"), bodies)
-	from.Beside(func() {
+	r.room.Beside(from, func() {
 		r.readBodies(from, frame, labels, bodies, system.Vec3("mGravity"))
 		r.applyGroups(from, frame)
 		r.readConstraints(from, frame, labels, system)

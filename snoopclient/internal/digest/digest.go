@@ -5,6 +5,8 @@ package digest
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
+	"unsafe"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world/prop"
@@ -19,7 +21,10 @@ func Mix(digest, word uint64) uint64 {
 }
 
 // Fields is some of the fields of a class.
-type Fields []word
+type Fields []couple
+
+// couple is two words, which one multiplication mixes.
+type couple struct{ a, b word }
 
 // word is eight bytes of an object, with a mask of those that matter.
 type word struct {
@@ -46,10 +51,17 @@ func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) (fields 
 			}
 		}
 	}
+	var words []word
 	for i, mask := range masks {
 		if mask != 0 {
-			fields = append(fields, word{start(i), mask, Mix(1, uint64(8*i))})
+			words = append(words, word{start(i), mask, Mix(1, uint64(8*i))})
 		}
+	}
+	if len(words)%2 == 1 {
+		words = slices.Insert(words, 0, word{salt: golden})
+	}
+	for two := range slices.Chunk(words, 2) {
+		fields = append(fields, couple{two[0], two[1]})
 	}
 	return fields
 }
@@ -63,11 +75,22 @@ func Required(b *engine.Binder, class *prop.Type, paths ...string) Fields {
 }
 
 // Add adds an object's fields to a digest.
+//
+//go:noinline // in a long caller, its loop would have no registers
 func (f Fields) Add(digest uint64, object []byte) uint64 {
+	if len(f) == 0 {
+		return digest
+	}
+	_ = object[f[len(f)-1].b.at+7] // the last is the highest
+	start := unsafe.Pointer(&object[0])
 	// Unlike a chain of mixes, the terms of a sum don't wait for each other.
-	for _, w := range f {
-		high, low := bits.Mul64(binary.LittleEndian.Uint64(object[w.at:w.at+8])&w.mask^w.salt, golden)
+	for i := range f {
+		high, low := bits.Mul64(f[i].a.in(start), f[i].b.in(start))
 		digest += high ^ low
 	}
 	return digest
+}
+
+func (w *word) in(object unsafe.Pointer) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(object, w.at))[:])&w.mask ^ w.salt
 }

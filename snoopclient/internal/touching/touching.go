@@ -1,6 +1,6 @@
 // Package touching gathers a frame's contacts and pairs before its bodies have
 // their ids, so that the two can be decoded at once. Of physbed it imports only
-// world, prefetch and unzeroed.
+// world, memory, prefetch and unzeroed.
 package touching
 
 import (
@@ -39,6 +39,16 @@ func (l *List) Begin() { l.count, l.contacts = 0, unzeroed.Contacts(l.room) }
 // Add adds a couple, by any two keys of the adapter's. It returns that many
 // contacts, whose fields but A and B the caller must all set.
 func (l *List) Add(a, b uint64, points int) []world.Contact {
+	prefetch.Spare(l.contacts, contactsAhead, points)
+	added, ids := l.AddUnset(a, b, points)
+	for i, idA, idB := 0, ids.A, ids.B; i < len(added); i++ {
+		added[i].A, added[i].B = idA, idB
+	}
+	return added
+}
+
+// AddUnset is [List.Add] for a caller that sets A and B too, from ids.
+func (l *List) AddUnset(a, b uint64, points int) (added []world.Contact, ids *world.Pair) {
 	if l.count == len(l.couples) {
 		l.couples = append(l.couples, couple{})
 	}
@@ -50,13 +60,8 @@ func (l *List) Add(a, b uint64, points int) []world.Contact {
 	if first+points > cap(l.contacts) {
 		l.contacts = slices.Grow(l.contacts, points)
 	}
-	prefetch.Spare(l.contacts, contactsAhead, points)
 	l.contacts = l.contacts[:first+points]
-	added := l.contacts[first:]
-	for i := range added {
-		added[i].A, added[i].B = c.ids.A, c.ids.B
-	}
-	return added
+	return l.contacts[first:], &c.ids
 }
 
 // Points is how many contacts have been added.

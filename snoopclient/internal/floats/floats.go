@@ -1,0 +1,32 @@
+// Package floats reads an engine's floats in the hottest loops, where a call or a
+// check for each would cost more than the reading. It imports only world.
+package floats
+
+import (
+	"unsafe"
+
+	"github.com/physbed/physbed/world"
+)
+
+// Start is the first byte of an object. Whoever makes one has checked that all which is read of it lies within it.
+type Start struct{ at unsafe.Pointer }
+
+// Of panics unless data holds size bytes.
+func Of(data []byte, size int) Start {
+	_ = data[size-1]
+	return Start{unsafe.Pointer(unsafe.SliceData(data))}
+}
+
+// One does not keep a NaN's bits.
+func (s Start) One(at int) float64 { return float64(*(*float32)(unsafe.Add(s.at, at))) }
+
+// Four points at the floats themselves.
+func (s Start) Four(at int) *[4]float32 { return (*[4]float32)(unsafe.Add(s.at, at)) }
+
+// Copy returns the sum of what it copied, which is NaN if a NaN's bits may have been lost.
+func (s Start) Copy(to *world.Vec3, at int) float64 {
+	v := (*[3]float32)(unsafe.Add(s.at, at))
+	x, y, z := float64(v[0]), float64(v[1]), float64(v[2])
+	to[0], to[1], to[2] = x, y, z
+	return x + y + z
+}
