@@ -219,7 +219,9 @@ func (c *capture) take(plan *graph.Plan, address uint64, size int, fault *prop.T
 		c.addFault(plan.Type, prop.Object{Type: fault, Address: address})
 		return
 	}
-	c.owned = append(c.owned, prop.Object{Type: plan.Type, Address: address, Data: data})
+	c.owned = append(c.owned, prop.Object{})
+	added := &c.owned[len(c.owned)-1]
+	added.Type, added.Address, added.Data = plan.Type, address, data // copying it whole would make the processor wait
 	c.enter(plan, address, data)
 }
 

@@ -53,7 +53,7 @@ func (w *customWorld) Read(from *memory.Snapshot, labels *engine.Labels) (*world
 		return nil, engine.ErrWorldGone
 	}
 	root := frame.Raw
-	from.Beside(func() {
+	w.Room.Beside(from, func() {
 		if w.described {
 			w.ReadBodies(from, w.root.Object, labels, frame, &w.notes)
 		} else {

@@ -24,16 +24,21 @@ func Mix(digest, word uint64) uint64 {
 type Fields []couple
 
 // couple is two words, which one multiplication mixes.
-type couple struct{ a, b word }
+type couple struct{ a, b saltedWord }
 
-// word is eight bytes of an object, with a mask of those that matter.
-type word struct {
-	at         int
-	mask, salt uint64
+// Word is eight bytes of an object, with a mask of the bits that matter.
+type Word struct {
+	At   int
+	Mask uint64
+}
+
+type saltedWord struct {
+	Word
+	salt uint64
 }
 
 // FieldsOf passes over the fields that this build lacks.
-func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) (fields Fields) {
+func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) Fields {
 	const largest = 1 << 20
 	if class.Size < 8 || class.Size > largest {
 		return nil
@@ -51,17 +56,23 @@ func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) (fields 
 			}
 		}
 	}
-	var words []word
+	var words []Word
 	for i, mask := range masks {
 		if mask != 0 {
-			words = append(words, word{start(i), mask, Mix(1, uint64(8*i))})
+			words = append(words, Word{start(i), mask})
 		}
 	}
+	return Of(words)
+}
+
+// Of takes words in the order of their offsets, none of which is negative.
+func Of(words []Word) (fields Fields) {
 	if len(words)%2 == 1 {
-		words = slices.Insert(words, 0, word{salt: golden})
+		words = slices.Concat([]Word{{}}, words)
 	}
-	for two := range slices.Chunk(words, 2) {
-		fields = append(fields, couple{two[0], two[1]})
+	salted := func(i int) saltedWord { return saltedWord{words[i], Mix(Mix(1, uint64(2*i)), golden)} }
+	for i := 0; i < len(words); i += 2 {
+		fields = append(fields, couple{salted(i), salted(i + 1)})
 	}
 	return fields
 }
@@ -81,7 +92,7 @@ func (f Fields) Add(digest uint64, object []byte) uint64 {
 	if len(f) == 0 {
 		return digest
 	}
-	_ = object[f[len(f)-1].b.at+7] // the last is the highest
+	_ = object[f[len(f)-1].b.At+7] // the last is the highest
 	start := unsafe.Pointer(&object[0])
 	// Unlike a chain of mixes, the terms of a sum don't wait for each other.
 	for i := range f {
@@ -91,6 +102,6 @@ func (f Fields) Add(digest uint64, object []byte) uint64 {
 	return digest
 }
 
-func (w *word) in(object unsafe.Pointer) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(object, w.at))[:])&w.mask ^ w.salt
+func (w *saltedWord) in(object unsafe.Pointer) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(object, w.At))[:])&w.Mask ^ w.salt
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/prefetch"
+	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -15,6 +16,8 @@ import (
 // Program reads frames as an adapter said to, for one goroutine.
 type Program struct {
 	reader
+	// Room is where [Program.ReadBodies] gets its list.
+	Room touching.BodyRoom
 	// Later steps refer to bodies, so they wait until all of those have their ids.
 	worldSteps, bodySteps, laterSteps block
 	knowsContacts, doubles            bool
@@ -61,7 +64,7 @@ func (p *Program) ReadBodies(from *memory.Snapshot, root uint64, labels *engine.
 	p.bodies.Begin(labels)
 	p.joints.Begin(labels)
 	p.readSettings()
-	frame.Bodies = make([]body, 0, p.lastBodyCount+p.lastBodyCount/64)
+	frame.Bodies = p.Room.Take(p.lastBodyCount + p.lastBodyCount/64)
 	if p.knowsContacts {
 		frame.Contacts = unzeroed.Contacts(p.lastContactCount + p.lastContactCount/32)
 	}
@@ -117,14 +120,14 @@ func (p *Program) ClassAt(address uint64) *prop.Type {
 	return nil
 }
 
-// track finds an object and gives it its id. It returns nil for a null pointer,
+// track finds an object, puts it in raw and gives it its id. It returns nil for a null pointer,
 // an object that can't be read, or one that was listed already.
-func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKind) (*engine.Tracked[State], prop.Object) {
+func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKind, raw *prop.Object) *engine.Tracked[State] {
 	address, class := kind.objects.whole()
 	if address == 0 {
-		return nil, prop.Object{}
+		return nil
 	}
-	raw := prop.Object{Type: class, Address: address}
+	raw.Type, raw.Address = class, address
 	if class != nil {
 		raw.Data = p.from.Keep(address, class.Size)
 	}
@@ -134,17 +137,18 @@ func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKi
 	}
 	if !ok || id > world.MaxID || id < -world.MaxID {
 		p.notes.Add("%s at %#x is unreadable, and is left out", kind.label, address)
-		return nil, raw
+		return nil
 	}
 	tracked := tracker.See(address, uint64(id))
 	if tracked != nil && kind.id != nil {
 		tracked.ID = world.ID(id)
 	}
-	return tracked, raw
+	return tracked
 }
 
 func (p *Program) addBody(kind *bodyKind) {
-	tracked, raw := track(p, &p.bodies, &kind.objectKind)
+	var raw prop.Object
+	tracked := track(p, &p.bodies, &kind.objectKind, &raw)
 	if tracked == nil {
 		return
 	}
@@ -212,7 +216,8 @@ func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *me
 }
 
 func (p *Program) addJoint(kind *jointKind) {
-	tracked, raw := track(p, &p.joints, &kind.objectKind)
+	var raw prop.Object
+	tracked := track(p, &p.joints, &kind.objectKind, &raw)
 	if tracked == nil {
 		return
 	}

@@ -3,7 +3,6 @@ package binding
 import (
 	"cmp"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/internal/digest"
@@ -24,19 +23,13 @@ type pattern struct {
 	regions []region
 }
 
-// region is the watched part of one object.
+// region is the watched part of one object, in aligned words, which never lie across two pages.
 type region struct {
 	size  int
-	cells []cell
+	words digest.Fields
 	// Many bodies share a shape or a material, which is then read once.
 	address, digest uint64
 	frame           uint32
-}
-
-// cell is some bits of an aligned word, which never lies across two pages.
-type cell struct {
-	offset     int
-	bits, salt uint64
 }
 
 const wordSize = 8
@@ -69,21 +62,11 @@ func (p *Program) digestOf(w *watch) (sum uint64, ok bool) {
 			if data == nil {
 				return 0, false
 			}
-			region.address, region.frame, region.digest = address, p.frames, digestCells(data, region.cells)
+			region.address, region.frame, region.digest = address, p.frames, region.words.Add(0, data)
 		}
 		sum = digest.Mix(sum, region.digest)
 	}
 	return sum, true
-}
-
-// digestCells is a sum, whose terms don't wait for each other.
-func digestCells(data []byte, cells []cell) (sum uint64) {
-	for i := range cells {
-		c := &cells[i]
-		high, low := bits.Mul64(binary.LittleEndian.Uint64(data[c.offset:c.offset+wordSize])&c.bits^c.salt, 0x9e3779b97f4a7c15)
-		sum += high ^ low
-	}
-	return sum
 }
 
 // recorder notes what one definition reads.
@@ -197,11 +180,11 @@ func (r *recorder) patternOf(reads []wordRead) *pattern {
 	}
 	for len(reads) > 0 {
 		object := firstObject(reads)
-		cells := make([]cell, len(object))
+		words := make([]digest.Word, len(object))
 		for i, read := range object {
-			cells[i] = cell{int(read.address - object[0].address), read.bits, digest.Mix(digest.Mix(1, uint64(i)), read.bits)}
+			words[i] = digest.Word{At: int(read.address - object[0].address), Mask: read.bits}
 		}
-		made.regions, reads = append(made.regions, region{size: extentOf(object), cells: cells}), reads[len(object):]
+		made.regions, reads = append(made.regions, region{size: extentOf(object), words: digest.Of(words)}), reads[len(object):]
 	}
 	const mostPatterns = 1024
 	if r.patterns == nil || len(r.patterns) == mostPatterns {
