@@ -1,13 +1,11 @@
 package snoopclient
 
 import (
-	"context"
 	"fmt"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -171,44 +169,4 @@ func BenchmarkRowRawSearch(b *testing.B) {
 		}
 		b.Run("info/search-100000-bodies-"+row[0], func(b *testing.B) { b.ReportMetric(median(times), "ours-ms") })
 	}
-}
-
-func BenchmarkRowSnoopHarm(b *testing.B) {
-	program := testkit.Compile(b, testkit.Build{Name: "stepper", Sources: []string{"testdata/stepper.cpp"}, Flags: []string{"-O1"}, Packages: []string{"bullet"}})
-	for _, bodies := range []string{"1000", "10000"} {
-		game := testkit.Start(b, program, bodies)
-		snooped, alone, again := stepTimes(b, game)
-		game.Kill()
-		b.Run("snoop-harm/"+bodies, func(b *testing.B) { report(b, snooped, alone, "ms") })
-		b.Run("info/snoop-harm-noise-"+bodies, func(b *testing.B) { report(b, again, alone, "ms") })
-	}
-}
-
-// stepTimes returns the game's median step with a snooper, without one, and without one again.
-func stepTimes(b *testing.B, game *testkit.Process) (float64, float64, float64) {
-	stepTime := func() float64 {
-		game.Send("")
-		ms, _ := strconv.ParseFloat(game.Line(), 64)
-		return ms
-	}
-	stepTime()
-	source, err := Attach(b.Context(), game.Pid(), Options{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	var snooped, alone, again []float64
-	for began := time.Now(); time.Since(began) < 15*time.Second; {
-		ctx, stop := context.WithCancel(b.Context())
-		var snooper sync.WaitGroup
-		snooper.Go(func() {
-			for ctx.Err() == nil {
-				_, _ = source.Next(ctx) // ends with the context
-			}
-		})
-		snooped = append(snooped, stepTime())
-		stop()
-		snooper.Wait()
-		alone, again = append(alone, stepTime()), append(again, stepTime())
-	}
-	return median(snooped), median(alone), median(again)
 }

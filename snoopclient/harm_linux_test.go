@@ -1,0 +1,83 @@
+package snoopclient
+
+import (
+	"context"
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/physbed/physbed/internal/roomy"
+	"github.com/physbed/physbed/internal/testkit"
+)
+
+func BenchmarkRowSnoopHarm(b *testing.B) {
+	roomy.Heap()
+	program := testkit.Compile(b, testkit.Build{Name: "stepper", Sources: []string{"testdata/stepper.cpp"}, Flags: []string{"-O1"}, Packages: []string{"bullet"}})
+	for _, bodies := range []string{"1000", "10000"} {
+		game, twin := startStepper(b, program, bodies), startStepper(b, program, bodies)
+		source, err := Attach(b.Context(), game.game.Pid(), Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		alone := func(ctx context.Context) { <-ctx.Done() }
+		snoop := func(ctx context.Context) { _, _ = source.Next(ctx) } // ends with the context
+		times := game.stepTimesDuring(alone, snoop, alone, at60Hz(game.rawRead()), at60Hz(twin.rawRead()))
+		game.game.Kill()
+		twin.game.Kill()
+		for i, row := range []string{"snoop-harm/", "info/snoop-harm-noise-", "info/snoop-harm-of-a-raw-read-", "info/snoop-harm-of-reading-another-game-"} {
+			b.Run(row+bodies, func(b *testing.B) { report(b, times[i+1], times[0], "ms") })
+		}
+	}
+}
+
+func startStepper(b *testing.B, program, bodies string) *crowd {
+	c := &crowd{t: b, game: testkit.Start(b, program, bodies)}
+	c.stepTime()
+	c.session, c.process = sessionOf(b, c.game.Pid())
+	return c
+}
+
+func (c *crowd) stepTime() float64 {
+	c.game.Send("")
+	ms, err := strconv.ParseFloat(c.game.Line(), 64)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return ms
+}
+
+// at60Hz keeps a clock of its own, so that its work falls anywhere in the game's frame.
+func at60Hz(work func()) func(context.Context) {
+	const period = time.Second / 60
+	return func(ctx context.Context) {
+		if sleepUntil(ctx, time.Now().Truncate(period).Add(period)) == nil {
+			work()
+		}
+	}
+}
+
+// stepTimesDuring returns the game's median step while each work repeats beside it. They take turns in a shuffled order.
+func (c *crowd) stepTimesDuring(works ...func(context.Context)) []float64 {
+	times, random := make([][]float64, len(works)), rand.New(rand.NewPCG(1, 2))
+	for began := time.Now(); time.Since(began) < 25*time.Second; {
+		for _, i := range random.Perm(len(works)) {
+			ctx, stop := context.WithCancel(c.t.Context())
+			var beside sync.WaitGroup
+			beside.Go(func() {
+				for ctx.Err() == nil {
+					works[i](ctx)
+				}
+			})
+			times[i] = append(times[i], c.stepTime())
+			stop()
+			beside.Wait()
+		}
+	}
+	medians := make([]float64, len(works))
+	for i := range works {
+		medians[i] = median(times[i])
+	}
+	return medians
+}
