@@ -1,12 +1,15 @@
 package snoopclient
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
 )
@@ -61,6 +64,23 @@ func TestALayoutThatOnlyAnEmptyWorldFitsIsDroppedAsItFills(t *testing.T) {
 	game.do("fill")
 	_, err := source.Next(t.Context())
 	requireError(t, err, "doesn't match")
+}
+
+func TestAnOlderBulletsBodyKeepsItsShapeWhileATriangleOfItCollides(t *testing.T) {
+	layout, err := os.ReadFile("../assets/layouts/bullet-3.24-float.json")
+	older := filepath.Join(t.TempDir(), "older.json")
+	if err := errors.Join(err, os.WriteFile(older, bytes.ReplaceAll(layout, []byte("m_rollingFriction"), []byte("m_unknown")), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	game := testkit.Start(t, testkit.Compile(t, testkit.Build{Name: "swapped", Sources: []string{"testdata/swapped_shape.cpp"}, Packages: []string{"bullet"}}))
+	game.Line()
+	source, err := Attach(t.Context(), game.Pid(), Options{Schema: older})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shapes := nextFrame(t, source).Bodies[0].Shapes; len(shapes) != 1 || shapes[0].Type != world.Sphere || shapes[0].Radius != 2 {
+		t.Errorf("its shapes are %+v, want the sphere", shapes)
+	}
 }
 
 func TestABadSchemaIsExplained(t *testing.T) {

@@ -151,6 +151,8 @@ def supertuxkart(trial: Trial) -> None:
     ids = {kart["id"] for kart in karts(frames[0]["bodies"])}
     trial.expect(most == count and max(travel(frames).get(kart, 0) for kart in ids) > 5, f"{count} karts race")
     trial.expect(any(len(mesh.get("triangles", [])) > 10_000 for mesh in scene["meshes"].values()), "the track is a mesh of over 10,000 triangles")
+    static = [body for frame in frames for body in frame["bodies"] if body["motion"] == "static"]
+    trial.expect(all(shape["type"] != "unknown" for body in static for shape in body["shapes"]), "it stays one in frames that overlap a step")
     simulated = trial.use_recording(set())
     touching = {contact[side] for frame in simulated for contact in frame["contacts"] for side in "ab"}
     trial.expect(len(touching & ids) >= len(ids) / 2, "in the sandbox, which has no wheels, the karts come down on the track")

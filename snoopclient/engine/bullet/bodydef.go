@@ -72,7 +72,7 @@ func (r *reader) defineBody(pending pendingBody, body *world.Body, object engine
 	case def.Motion == world.Dynamic && !pending.kind.link:
 		def.Motion = world.Kinematic // only the game moves a ghost or a plain object
 	}
-	pending.State.shape = r.shapeAt(object.Pointer("m_collisionShape"), 0)
+	pending.State.shape = r.shapeAt(shapeOf(object), 0)
 	def.Shapes = r.dress(pending.State.shape, r.surfaceOf(object), body)
 	switch {
 	case def.Name != "":
@@ -191,4 +191,13 @@ func localBounds(body *world.Body) world.Bounds {
 		return enclosing
 	}
 	return world.BoundsAround(enclosing.Center(), half)
+}
+
+// shapeOf finds an object's whole shape. Bullets from before rolling friction put a child or a
+// triangle in m_collisionShape while they collide it. A soft body has no root shape.
+func shapeOf(object engine.Object) uint64 {
+	if !object.Has("m_rollingFriction") && object.Pointer("m_rootCollisionShape") != 0 {
+		return object.Pointer("m_rootCollisionShape")
+	}
+	return object.Pointer("m_collisionShape")
 }

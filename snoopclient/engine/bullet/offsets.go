@@ -21,7 +21,7 @@ type offsets struct {
 
 	object struct {
 		*prop.Type
-		basis, origin, proxy, shape, activation, island, kind, ignores int
+		basis, origin, proxy, activation, island, kind, ignores int
 	}
 	rigid struct {
 		*prop.Type
@@ -47,8 +47,8 @@ type offsets struct {
 
 var (
 	objectDefFields = []string{
-		"m_collisionShape", "m_collisionFlags", "m_friction", "m_restitution", "m_rollingFriction", "m_spinningFriction",
-		"m_ccdMotionThreshold",
+		"m_collisionShape", "m_rootCollisionShape", "m_collisionFlags", "m_friction", "m_restitution",
+		"m_rollingFriction", "m_spinningFriction", "m_ccdMotionThreshold",
 	}
 	rigidDefFields = []string{
 		"m_inverseMass", "m_invInertiaLocal", "m_linearFactor", "m_angularFactor", "m_gravity_acceleration",
@@ -94,7 +94,7 @@ func (o *offsets) bindBodies(b *engine.Binder) {
 	object.basis = b.Offset(object.Type, "m_worldTransform.m_basis", 3*o.vector)
 	object.origin = b.Offset(object.Type, "m_worldTransform.m_origin", o.vector)
 	object.proxy = b.Offset(object.Type, "m_broadphaseHandle", pointerSize)
-	object.shape = b.Offset(object.Type, "m_collisionShape", pointerSize)
+	b.Offset(object.Type, "m_collisionShape", pointerSize)
 	object.activation = b.Offset(object.Type, "m_activationState1", 4)
 	object.island = b.Offset(object.Type, "m_islandTag1", 4)
 	object.kind = b.Offset(object.Type, "m_internalType", 4)

@@ -148,7 +148,7 @@ func (r *reader) verifyObject(object engine.Object, index int) string {
 	within := func(o engine.Object, path string, low, high int) bool {
 		return low <= o.Int(path) && o.Int(path) < high
 	}
-	shape := r.view(r.layout.Type("btCollisionShape"), object.Pointer("m_collisionShape"), nil)
+	shape := r.view(r.layout.Type("btCollisionShape"), shapeOf(object), nil)
 	switch {
 	case !object.Captured():
 		return "the world's objects can't be read"
