@@ -164,8 +164,7 @@ func (s *Snapshot) miss(address uint64, size int) []byte {
 
 // late reads up to length bytes outside the burst, of which those before needed matter.
 func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
-	// A scribbled length must not cost its allocation.
-	if length <= 0 || length > 16*readAhead && !Fill(s.from, needed-1, make([]byte, 1)) {
+	if length <= 0 || length > 16*readAhead && !s.looksMapped(address, needed, s.Budget-s.cost.Bytes) {
 		return nil
 	}
 	if length > s.Budget-s.cost.Bytes {
@@ -176,6 +175,22 @@ func (s *Snapshot) late(address uint64, length int, needed uint64) []byte {
 	s.read(s.from, ranges)
 	s.cost.Bytes += max(0, length-len(ranges[0].Data)-readAhead) // so the budget bounds failures too
 	return ranges[0].Data
+}
+
+// looksMapped tries the last byte, and one in each MiB of those that the budget allows, so that a
+// scribbled length doesn't cost its allocation even where it ends in another mapping.
+func (s *Snapshot) looksMapped(start, end uint64, budget int) bool {
+	const stride = 1 << 20
+	probe := make([]byte, 1)
+	if !Fill(s.from, end-1, probe) {
+		return false
+	}
+	for offset := uint64(0); offset < min(end-start, uint64(max(budget, 0))); offset += stride {
+		if !Fill(s.from, start+offset, probe) {
+			return false
+		}
+	}
+	return true
 }
 
 // Once reads bytes that later bursts need not repeat, such as a mesh. They are
