@@ -79,7 +79,7 @@ func Fuzz(f *testing.F, game memory.Space, adapter string, aim func(*engine.Targ
 		f.Add(edits)
 	}
 	f.Fuzz(func(t *testing.T, edits []byte) {
-		before, snapshot := victim.find(t)[0], memory.NewSnapshot(image)
+		before, snapshot := victim.findHealthy(t), memory.NewSnapshot(image)
 		readChecked(t, before, snapshot)
 		undo := victim.damage(edits)
 		defer undo()
@@ -131,10 +131,18 @@ func (v *victim) find(t testing.TB) []engine.World {
 	return worlds
 }
 
+func (v *victim) findHealthy(t testing.TB) engine.World {
+	worlds, err := v.adapter.Find(t.Context(), v.target())
+	if len(worlds) == 0 {
+		t.Fatalf("the healthy world is not found: %v", err)
+	}
+	return worlds[0]
+}
+
 // learnWords finds the words in a burst that look like pointers or counts.
 func (v *victim) learnWords(t testing.TB) *world.Frame {
 	recorder := &Recorder{Reader: v.image}
-	found, snapshot := v.find(t)[0], memory.NewSnapshot(recorder)
+	found, snapshot := v.findHealthy(t), memory.NewSnapshot(recorder)
 	frame := readChecked(t, found, snapshot)
 	if err := snapshot.Begin(); err != nil {
 		t.Fatal(err)
@@ -155,13 +163,11 @@ func (v *victim) learnWords(t testing.TB) *world.Frame {
 // damage makes one edit for each eight bytes: which word, how, and with what.
 func (v *victim) damage(edits []byte) (undo func()) {
 	le := binary.LittleEndian
-	original := map[int]uint64{}
+	var undos []func() // run in reverse, since two ranges of a burst may list one word
 	for ; len(edits) >= 8; edits = edits[8:] {
 		which, with := int(le.Uint32(edits)&0xffffff)%len(v.words), uint64(le.Uint32(edits[4:]))
 		old, other := le.Uint64(v.words[which]), int(with)%len(v.words)
-		if _, kept := original[which]; !kept {
-			original[which] = old
-		}
+		undos = append(undos, func() { le.PutUint64(v.words[which], old) })
 		values := []uint64{
 			0, with, with << 32, with<<32 | with, old&^0xffffffff | with%40, old&0xffffffff | with%40<<32, old + with%256 - 128,
 			le.Uint64(v.words[other]), v.places[other], le.Uint64(v.words[(which+int(with%64))%len(v.words)]),
@@ -169,8 +175,8 @@ func (v *victim) damage(edits []byte) (undo func()) {
 		le.PutUint64(v.words[which], values[int(edits[3])%len(values)])
 	}
 	return func() {
-		for which, value := range original {
-			le.PutUint64(v.words[which], value)
+		for _, undo := range slices.Backward(undos) {
+			undo()
 		}
 	}
 }
