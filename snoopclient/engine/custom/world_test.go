@@ -214,3 +214,23 @@ func TestDoublesStrayPointersAndBodiesThatChangeIsland(t *testing.T) {
 		t.Errorf("after changing islands: %+v %+v", frame.Body(1).BodyDef, frame.Contacts)
 	}
 }
+
+func TestOfObjectsWithOneIDOnlyTheFirstIsShown(t *testing.T) {
+	const root, first, second = 0x10000, 0x10000 + 176, 0x10000 + 232
+	image := memory.Image{{Mapping: memory.Mapping{Start: root, End: root + 4096}, Data: make([]byte, 4096)}}
+	next := snoop(must(newWorld(doubleSchema(), engine.Root{Object: root, Type: "World"}, "a.star", []byte(`def adapt(w):
+    for i in w.islands:
+        body(i.body, id = i.mass)
+        joint(i, "ball", id = i.mass, a = i.body)
+`), nil)), image)
+	for _, id := range []uint64{7, 7, 3, 7} {
+		must(binary.Encode(image[0].Data, binary.LittleEndian, doubleWorld{Islands: [2]doubleIsland{{first, 7}, {second, id}}}))
+		frame, want := next(), 2
+		if id == 7 {
+			want = 1
+		}
+		if len(frame.Bodies) != want || len(frame.Joints) != want || frame.Bodies[0].Raw.Address != first || (len(frame.Notes) > 0) != (want == 1) {
+			t.Errorf("with ids 7 and %d there are %d bodies and %d joints: %q", id, len(frame.Bodies), len(frame.Joints), frame.Notes)
+		}
+	}
+}

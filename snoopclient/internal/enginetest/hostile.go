@@ -44,7 +44,12 @@ func CheckFrame(t testing.TB, frame *world.Frame) {
 			t.Fatalf("a %s is between %d and %d, and the frame lacks one", what, a, b)
 		}
 	}
+	joints := map[world.ID]bool{}
 	for _, joint := range frame.Joints {
+		if joints[joint.ID] {
+			t.Fatalf("two joints have the id %d", joint.ID)
+		}
+		joints[joint.ID] = true
 		known("joint", joint.A, joint.B)
 	}
 	for _, contact := range frame.Contacts {

@@ -3,6 +3,7 @@ package binding
 import (
 	"math/bits"
 
+	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
 )
 
@@ -55,4 +56,24 @@ func (t *idTable) find(address uint64) (world.ID, bool) {
 		return slot.id, true
 	}
 	return world.NoBody, false
+}
+
+// withoutRepeats keeps the first object that has each id. The ids may be the game's own, and so anything.
+func withoutRepeats[T any](objects []T, id func(*T) world.ID, kind string, notes *engine.Notes) []T {
+	rising := true
+	for i := 1; i < len(objects) && rising; i++ {
+		rising = id(&objects[i-1]) < id(&objects[i])
+	}
+	if rising {
+		return objects
+	}
+	kept, taken := objects[:0], make(map[world.ID]bool, len(objects))
+	for i := range objects {
+		if own := id(&objects[i]); taken[own] {
+			notes.Add("a %s is left out, since another has its id, %d; give the adapter an id that is unique, or none", kind, own)
+		} else {
+			kept, taken[own] = append(kept, objects[i]), true
+		}
+	}
+	return kept
 }

@@ -70,6 +70,12 @@ func (p *Program) ReadBodies(from *memory.Snapshot, root uint64, labels *engine.
 	}
 	frame.Joints = slices.Grow(frame.Joints, p.lastJointCount)
 	p.bodySteps.run()
+	if p.bodyIDs.stale {
+		frame.Bodies = withoutRepeats(frame.Bodies, func(b *body) world.ID { return b.ID }, "body", notes)
+		for i := range frame.Bodies {
+			p.bodyIDs.list(i, frame.Bodies[i].Raw.Address, frame.Bodies[i].ID)
+		}
+	}
 	p.bodyIDs.index(len(frame.Bodies))
 }
 
@@ -78,6 +84,7 @@ func (p *Program) ReadRest() {
 	frame := p.frame
 	p.laterSteps.run()
 	p.release()
+	frame.Joints = withoutRepeats(frame.Joints, func(j *world.Joint) world.ID { return j.ID }, "joint", p.notes)
 	frame.Contacts = slices.Clip(frame.Contacts)
 	p.lastBodyCount, p.lastJointCount, p.lastContactCount, p.frame = len(frame.Bodies), len(frame.Joints), len(frame.Contacts), nil
 	maps.DeleteFunc(p.meshes, func(_ meshKey, e *meshEntry) bool { return e.checked != p.frames })
