@@ -53,7 +53,10 @@ static void printJoint(const TwoBodyConstraint* joint, size_t i) {
   std::printf("%s{\"id\":%zu,\"type\":\"%s\",\"a\":%s,\"b\":%s,", i ? "," : "", i + 1, types[i], idOf(joint->GetBody1()).c_str(), idOf(joint->GetBody2()).c_str());
   vector("anchorA", joint->GetBody1()->GetCenterOfMassTransform() * joint->GetConstraintToBody1Matrix().GetTranslation());
   vector("anchorB", joint->GetBody2()->GetCenterOfMassTransform() * joint->GetConstraintToBody2Matrix().GetTranslation());
-  if (i == 1) std::printf("\"angle\":%.9g,\"limits\":[-1,2],\"motorSpeed\":0.5,\"motorForce\":100,", static_cast<const HingeConstraint*>(joint)->GetCurrentAngle());
+  if (i == 1) {
+    const auto* hinge = static_cast<const HingeConstraint*>(joint);
+    std::printf("\"angle\":%.9g,\"limits\":[-1,%g],\"motorSpeed\":0.5,\"motorForce\":100,", hinge->GetCurrentAngle(), hinge->GetLimitsMax());
+  }
   if (i == 2) std::printf("\"travel\":%.9g,", static_cast<const SliderConstraint*>(joint)->GetCurrentPosition());
   std::printf("\"collideConnected\":true}");
 }
@@ -143,6 +146,7 @@ int main(int argc, char** argv) {
       scene.system.GetBodyInterface().DestroyBody(scene.bodies[1]->GetID());
       scene.bodies.erase(scene.bodies.begin() + 1);
       scene.drop(new SphereShapeSettings(0.7f));
+      static_cast<HingeConstraint*>(scene.joints[1])->SetLimits(-1, 2.5f);
     }
     for (int i = 0; i < 25; i++) {
       listener.points.clear();

@@ -80,17 +80,17 @@ func (r *reader) readConstraints(from *memory.Snapshot, frame *world.Frame, labe
 			r.notes.Add("%v", err)
 			continue
 		}
-		tracked := r.joints.See(constraint.Address, constraint.Pointer("mBody1")^constraint.Pointer("mBody2")<<1)
+		bodyA, bodyB := constraint.Pointer("mBody1"), constraint.Pointer("mBody2")
+		tracked := r.joints.See(constraint.Address, bodyA^bodyB<<1)
 		if tracked == nil {
 			continue
 		}
-		def := jointDef(constraint, r.subTypeOf(engine.Pointer(constraint.Data, 0)))
-		def.Name, def.Disabled, def.CollideConnected = r.joints.Label(constraint.Address).Name, !constraint.Bool("mEnabled"), true
-		def.A, def.B = r.attach(constraint.Pointer("mBody1"), &def.FrameA), r.attach(constraint.Pointer("mBody2"), &def.FrameB)
-		if !reflect.DeepEqual(def, tracked.State) {
-			tracked.State = def
+		state, ends := &tracked.State, [2]jointEnd{r.endAt(bodyA), r.endAt(bodyB)}
+		if vtable := engine.Pointer(constraint.Data, 0); state.def == nil || state.vtable != vtable || state.ends != ends || state.watch.Changed(from) {
+			state.vtable, state.ends = vtable, ends
+			r.defineJoint(state, constraint.Object)
 		}
-		joint := world.Joint{ID: tracked.ID, Raw: constraint.Object, JointDef: tracked.State}
+		joint := world.Joint{ID: tracked.ID, Raw: constraint.Object, JointDef: state.def}
 		if impulse := "mPointConstraintPart.mTotalLambda"; constraint.Has(impulse) {
 			joint.Impulse = world.Some(constraint.Vec3(impulse).Len())
 		}
@@ -98,16 +98,44 @@ func (r *reader) readConstraints(from *memory.Snapshot, frame *world.Frame, labe
 	}
 }
 
-// attach moves a frame from a body's centre of mass to its origin. Jolt's fixed body is in no list.
-func (r *reader) attach(address uint64, frame *world.Opt[world.Pose]) world.ID {
-	body := r.bodies.Find(address)
-	if body == nil || body.State.shape == nil {
-		return world.NoBody
+// jointState is what is kept of a constraint while all that its definition was made from stays the same.
+type jointState struct {
+	def    *world.JointDef
+	vtable uint64
+	ends   [2]jointEnd
+	watch  engine.Watch
+}
+
+type jointEnd struct {
+	body  world.ID
+	shape *flatShape
+}
+
+// endAt gives no body for Jolt's fixed one, which is in no list.
+func (r *reader) endAt(address uint64) jointEnd {
+	if body := r.bodies.Find(address); body != nil && body.State.shape != nil {
+		return jointEnd{body.ID, body.State.shape}
 	}
-	if frame.Known {
-		frame.Value.Position = frame.Value.Position.Add(body.State.shape.center)
+	return jointEnd{body: world.NoBody}
+}
+
+// attach moves a frame from a body's centre of mass to its origin.
+func (e jointEnd) attach(frame *world.Opt[world.Pose]) world.ID {
+	if frame.Known && e.shape != nil {
+		frame.Value.Position = frame.Value.Position.Add(e.shape.center)
 	}
-	return body.ID
+	return e.body
+}
+
+func (r *reader) defineJoint(state *jointState, raw prop.Object) {
+	state.watch = engine.Watch{}
+	constraint := r.at.View(raw, &state.watch)
+	def := jointDef(constraint, r.subTypeOf(state.vtable))
+	def.Name, def.Disabled, def.CollideConnected = r.joints.Label(raw.Address).Name, !constraint.Bool("mEnabled"), true
+	def.A, def.B = state.ends[0].attach(&def.FrameA), state.ends[1].attach(&def.FrameB)
+	if !reflect.DeepEqual(def, state.def) {
+		state.def = def
+	}
 }
 
 var locked = world.JointAxis{Limits: world.Some([2]float64{})}

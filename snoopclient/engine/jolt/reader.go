@@ -18,7 +18,7 @@ type reader struct {
 	broadPhaseVtable uint64
 
 	bodies   engine.Tracker[bodyState]
-	joints   engine.Tracker[*world.JointDef]
+	joints   engine.Tracker[jointState]
 	shapes   shapeCache
 	slots    []slot // this frame's bodies, by the index in their ids
 	members  uint64 // a digest of the slots
