@@ -6,10 +6,7 @@ import "strings"
 func (o Object) Find(path string, pointers Resolver) (Node, bool) {
 	d := decoder{pointers: pointers}
 	for o.single() {
-		step, rest := path, ""
-		if end := strings.IndexAny(path, ".["); end >= 0 {
-			step, rest = path[:end], strings.TrimPrefix(path[end:], ".")
-		}
+		step, rest := firstStep(path)
 		at, outcome := locate(o.Type, true, step)
 		switch outcome {
 		case absent:
@@ -27,6 +24,13 @@ func (o Object) Find(path string, pointers Resolver) (Node, bool) {
 		}
 	}
 	return o.Node("", pointers).Find(path)
+}
+
+func firstStep(path string) (step, rest string) {
+	if end := strings.IndexAny(path, ".["); end >= 0 {
+		return path[:end], strings.TrimPrefix(path[end:], ".")
+	}
+	return path, ""
 }
 
 // plain reports whether a type's children are just its bases and fields.

@@ -111,7 +111,7 @@ func (q *Query) read(f *field) any {
 		return f.common.read(q.subject.frame, q.subject.body)
 	}
 	if path, raw := q.subject.rawPath(f.path); raw && path != "type" {
-		if value, ok := f.shortcut.Number(q.subject.body.Raw, path); ok {
+		if value, ok := f.shortcut.Number(q.subject.body.Raw, path, q.subject.frame); ok {
 			return scalarOf(value)
 		}
 	}
