@@ -43,8 +43,8 @@ func TestAGameWithTheSDKIsSnoopedBetweenSteps(t *testing.T) {
 		for ; step < frame.Step.Value; step++ {
 			line = game.Line()
 		}
-		// The game moves its walker between steps, but never the end of its chain.
-		link := slices.IndexFunc(frame.Bodies, func(b world.Body) bool { return strings.HasPrefix(b.Name, "chain") && b.Motion == world.Dynamic })
+		// The game moves its walker between steps, but never a link of its chain.
+		link := slices.IndexFunc(frame.Bodies, func(b world.Body) bool { return b.Name == "link 1" })
 		if frame.Consistency == world.Clean && link >= 0 && step > 0 {
 			clean++
 			requirePrinted(t, frame.Bodies[link:link+1], fmt.Sprint(step, " ", strings.Join(strings.Fields(line)[1+6*link:][:6], " ")))
