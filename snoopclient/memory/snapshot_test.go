@@ -103,7 +103,9 @@ func TestAbsurdRangesAreRefused(t *testing.T) {
 
 func TestALengthThatEndsInAnotherMappingCostsNothing(t *testing.T) {
 	const start, far = 0x10000, 1 << 30
-	segment := func(at uint64) Segment { return Segment{Mapping{Start: at, End: at + pageSize}, make([]byte, pageSize)} }
+	segment := func(at uint64) Segment {
+		return Segment{Mapping{Start: at, End: at + pageSize}, make([]byte, pageSize)}
+	}
 	snapshot := NewSnapshot(Image{segment(start), segment(start + far)})
 	if snapshot.Keep(start, far+8) != nil || snapshot.Once(start, far+8) != nil || snapshot.Cost().Bytes != 0 {
 		t.Errorf("it cost %+v", snapshot.Cost())
