@@ -65,8 +65,8 @@ func (w *window) showText(title, text string) {
 	lines := len(style{}.wrap(text, 560))
 	take := widget.NewButton("Copy", nil)
 	take.OnTapped = func() {
-		w.copy(harmlessLines(text))
-		take.SetText("Copied") // the status line is dimmed
+		fyne.CurrentApp().Clipboard().SetContent(harmlessLines(text))
+		take.SetText("Copied")
 	}
 	w.showDialog(title, container.NewVScroll(wrappedLabel(text)), fyne.NewSize(620, min(float32(lines)*20+110, 520)), take)
 }
