@@ -89,11 +89,19 @@ func (d *DebugInfo) merge(u *unit, s *scan, seen map[string]bool) {
 }
 
 func listUnits(data *dwarf.Data) ([]*unit, error) {
+	// The reader gives empty entries for ever at a number that a unit's end cuts off.
+	const mostPadding = 1 << 20
 	var units []*unit
+	padding := 0
 	for reader := data.Reader(); ; reader.SkipChildren() {
 		entry, err := reader.Next()
 		if entry == nil || err != nil {
 			return units, err
+		}
+		if entry.Tag != 0 {
+			padding = 0
+		} else if padding++; padding > mostPadding {
+			return nil, errors.New("one of its units is cut short")
 		}
 		if entry.Children {
 			units = append(units, &unit{data: data, entry: entry, pointerSize: reader.AddressSize()})
