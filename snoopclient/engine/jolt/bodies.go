@@ -95,8 +95,9 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	var motion []byte
 	if address := engine.Pointer(data, at.motion); address != 0 {
 		if motion = from.Keep(address, r.at.motion.Size); motion != nil {
-			defining = r.at.motion.defining.Add(defining+2*inBroadPhaseFlag, motion)
-			owned := extend(&frame.Owned)
+			defining = r.at.motion.defining.Add(digest.Mix(defining, 1), motion)
+			frame.Owned = append(frame.Owned, prop.Object{})
+			owned := &frame.Owned[len(frame.Owned)-1]
 			owned.Type, owned.Address, owned.Data = r.at.motion.Type, address, motion
 		}
 	}
@@ -117,15 +118,6 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	if state.offCenter {
 		moveToOrigin(body, &state.shape.center)
 	}
-}
-
-func extend(list *[]prop.Object) *prop.Object {
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, 1)
-	}
-	*list = (*list)[:n+1]
-	return &(*list)[n]
 }
 
 // moveToOrigin is needed since Jolt keeps the centre of mass, and works out the origin when it is asked.
