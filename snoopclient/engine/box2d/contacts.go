@@ -106,7 +106,7 @@ func (c *contactReader) setPoints(contacts []world.Contact, data []byte, a, b *s
 		}
 		depth := face.radius + other.radius - gap.x*outward.x - gap.y*outward.y
 		to, midway := &contacts[i], depth/2-other.radius
-		to.Depth.Value, to.Depth.Known, to.Impulse.Value, to.Impulse.Known = depth, true, contact.One(at.impulses[i]), true
+		to.Depth.Value, to.Depth.Known, to.Impulse.Value, to.Impulse.Known = depth, true, single.Real(data, at.impulses[i]), true
 		to.Position[0], to.Position[1], to.Position[2] = point.x+midway*outward.x, point.y+midway*outward.y, 0
 		to.Normal[0], to.Normal[1], to.Normal[2] = towardsA*outward.x, towardsA*outward.y, 0
 	}
