@@ -112,6 +112,15 @@ func (s *Snapshot) Keep(address uint64, size int) []byte { return s.get(&s.kept,
 // Borrow is like [Snapshot.Keep] and cheaper, but its bytes last only until the next Begin.
 func (s *Snapshot) Borrow(address uint64, size int) []byte { return s.get(&s.lent, address, size) }
 
+// Around returns the block of the burst that an address lies in, or else no bytes. Any part of it
+// may be kept, which spares a call for each small object. Ask Keep for what it lacks.
+func (s *Snapshot) Around(address uint64) Range {
+	if s.replanning { // Keep must hear of all that is wanted
+		return Range{}
+	}
+	return s.kept.blockAt(address)
+}
+
 // WillKeep hints at a Keep that is some objects away, so that its bytes are in the processor's cache by then.
 func (s *Snapshot) WillKeep(address uint64, size int) { s.kept.hint(address, size) }
 
@@ -210,6 +219,14 @@ func (s *Snapshot) Cost() Cost { return s.cost }
 
 // Err is the reader's error, if it has failed during this frame.
 func (s *Snapshot) Err() error { return s.err }
+
+// From returns the bytes from an address to the range's end, or nil.
+func (r Range) From(address uint64) []byte {
+	if offset := address - r.Address; offset < uint64(len(r.Data)) {
+		return r.Data[offset:]
+	}
+	return nil
+}
 
 func (r Range) slice(address uint64, size int) []byte {
 	offset := address - r.Address

@@ -46,12 +46,6 @@ type step struct {
 	tagBits uint64
 	length  *prop.Field
 	guards  []Guard
-
-	// edge is what WalkNew visits. Its pointers are set once, as setting one costs more while garbage is collected.
-	edge                Edge
-	form                stepForm
-	addressAt           int
-	addressTag, sizeKey uint64
 }
 
 // Planner makes plans and keeps them. The zero Planner is ready, for one goroutine.
@@ -133,7 +127,6 @@ func (p *Planner) add(plan *Plan, m Member) {
 		s.kind, s.target = kindOf(m), p.later(t.Elem)
 	}
 	if s.kind != inline || !s.target.Empty() {
-		s.prepare()
 		plan.steps = append(plan.steps, s)
 	}
 }
@@ -156,8 +149,6 @@ func (p *Plan) Empty() bool { return len(p.steps) == 0 }
 // Visitor goes through edges. The edge that Visit is given lasts only for that call.
 type Visitor struct {
 	Visit func(*Edge)
-	// Expect, if set, hears of objects that WalkNew is likely to visit soon.
-	Expect func(address uint64, size int)
 	edge   Edge
 }
 
@@ -174,7 +165,7 @@ func (v *Visitor) values(p *Plan, data []byte, at int) {
 			switch {
 			case s.guards != nil && !inUse(s.guards, data):
 			case s.kind == inline:
-				start, end := s.within(data)
+				start, end := within(s.holder, s.offset, data)
 				v.values(s.target, data[start:end], at+start)
 			default:
 				v.read(s, data, at)
@@ -184,12 +175,12 @@ func (v *Visitor) values(p *Plan, data []byte, at int) {
 	}
 }
 
-// within says where the items of an inline step lie.
-func (s *step) within(data []byte) (start, end int) {
-	start, size := s.offset, s.holder.Size
-	if c := s.holder.Container; c != nil {
-		extent, _ := s.holder.Extent(data[start:]) // with no sense in its length, it has no items
-		start, size = start+c.Data.Offset, extent.Count*s.holder.Elem.Size
+// within says where the items of an inline holder lie.
+func within(holder *prop.Type, offset int, data []byte) (start, end int) {
+	start, size := offset, holder.Size
+	if c := holder.Container; c != nil {
+		extent, _ := holder.Extent(data[start:]) // with no sense in its length, it has no items
+		start, size = start+c.Data.Offset, extent.Count*holder.Elem.Size
 	}
 	return start, start + size
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/touching"
+	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -20,7 +20,7 @@ type reader struct {
 	joints     engine.Tracker[*world.JointDef]
 	members    uint64 // a digest of the bodies and their ids
 	contacts   contactReader
-	room       touching.BodyRoom
+	room       room.Bodies
 	walker     walker
 	worldBytes []byte // scratch
 	polygons   map[polygon]*world.Mesh

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/graph"
@@ -32,53 +33,32 @@ func faultType(why string) *prop.Type {
 // lengths, which leaves the rest until someone looks.
 type capture struct {
 	from        *memory.Snapshot
+	block       memory.Range // of the burst, which the last object lay in
 	classes     classCache
 	pointerSize int
 	notes       engine.Notes
 
 	planner graph.Planner
 	visitor graph.Visitor
-	seen    graph.Seen
+	seen    seenSet
 	owned   []prop.Object
 	// listed are the objects that may be bodies or joints, which Owned leaves out.
 	listed    []listedObject
 	mayList   func(*prop.Type) bool
-	recent    *class
 	known     map[*prop.Type]*class
 	classList []*class
 	count     int // of the last frame's owned objects
 	bytes     int
-	waiting   []unwalked
-	depth     int
-	holder    struct{ start, end uint64 } // of the object that is being walked
+
+	waiting   []*class // that have a queue, the next last
+	batch     []memory.Range
+	addresses [batchItems]uint64
 }
 
 // listedObject holds no pointer, so that the garbage collector passes it by.
 type listedObject struct {
 	address uint64
 	class   int // in classList
-}
-
-// unwalked is an object whose edges have yet to be followed.
-type unwalked struct {
-	plan *graph.Plan
-	memory.Range
-}
-
-type class struct {
-	plan        *graph.Plan
-	mayBeListed bool
-	number      int
-}
-
-func (c *capture) classOf(t *prop.Type) *class {
-	if c.recent == nil || c.recent.plan.Type != t {
-		if c.recent = c.known[t]; c.recent == nil {
-			c.recent = &class{c.planner.Plan(t), c.mayList(t), len(c.classList)}
-			c.known[t], c.classList = c.recent, append(c.classList, c.recent)
-		}
-	}
-	return c.recent
 }
 
 // object reads the whole of what an address points at. If it can't, the result has no Data, and its type says why.
@@ -101,51 +81,24 @@ func (c *capture) object(address uint64, pointedAs *prop.Type) prop.Object {
 
 // walk takes all that the root reaches. It needs nothing from the adapter, so the two can run at once.
 func (c *capture) walk(from *memory.Snapshot, root prop.Object) {
-	c.from, c.visitor.Visit, c.visitor.Expect = from, c.follow, from.WillKeep
+	c.from, c.block, c.visitor.Visit = from, memory.Range{}, c.follow
 	c.notes.Take()
-	c.seen.Reset()
+	c.seen.reset()
 	c.owned, c.listed, c.bytes = make([]prop.Object, 0, c.count+c.count/32), c.listed[:0], 0
 	c.walkFrom(&root)
 }
 
 // walkFrom takes what an object reaches, but not the object.
 func (c *capture) walkFrom(o *prop.Object) {
-	size := len(o.Data)
-	if o.Type.HasVtable {
-		size = graph.ByVtable
+	if class := c.classOf(o.Type); c.seen.add(o.Address, class.key) {
+		c.enqueue(class, o.Address, o.Data)
+		c.drain()
 	}
-	if !c.seen.Add(o.Address, size) {
-		return
-	}
-	c.enter(c.classOf(o.Type).plan, o.Address, o.Data)
-	for len(c.waiting) > 0 {
-		last := len(c.waiting) - 1
-		next := c.waiting[last]
-		c.waiting[last], c.waiting = unwalked{}, c.waiting[:last]
-		c.bytes -= len(next.Data) // it is counted again
-		c.enter(next.plan, next.Address, next.Data)
-	}
-}
-
-// enter follows an object's edges, at once if it can, while its bytes are in the cache.
-func (c *capture) enter(plan *graph.Plan, address uint64, data []byte) {
-	const deepest = 16
-	if c.bytes += len(data); plan.Empty() {
-		return
-	}
-	if c.depth == deepest {
-		c.waiting = append(c.waiting, unwalked{plan, memory.Range{Address: address, Data: data}})
-		return
-	}
-	outer := c.holder
-	c.holder.start, c.holder.end, c.depth = address, address+uint64(len(data)), c.depth+1
-	c.visitor.WalkNew(plan, data, &c.seen)
-	c.holder, c.depth = outer, c.depth-1
 }
 
 // finish gives a frame what was taken, and what only its bodies and joints reach.
 func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func(uint64) *prop.Type) {
-	c.from, c.visitor.Expect = from, nil
+	c.from = from
 	if c.sortListed(frame, classAt) < len(frame.Bodies)+len(frame.Joints) {
 		for i := range frame.Bodies {
 			c.walkFrom(&frame.Bodies[i].Raw)
@@ -155,14 +108,14 @@ func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func
 		}
 		c.sortListed(frame, classAt)
 	}
-	frame.Owned, c.count, c.owned = c.owned, len(c.owned), nil
+	frame.Owned, c.count, c.owned, c.block = c.owned, len(c.owned), nil, memory.Range{}
 }
 
 // sortListed counts the listed objects that are bodies or joints, and owns the rest.
 func (c *capture) sortListed(frame *world.Frame, classAt func(uint64) *prop.Type) (count int) {
 	bodies := frame.Bodies // which mostly come in the same order
 	for _, o := range c.listed {
-		switch t := c.classList[o.class].plan.Type; {
+		switch t := c.classList[o.class].Type; {
 		case len(bodies) > 0 && bodies[0].Raw.Address == o.address && bodies[0].Raw.Type == t:
 			bodies, count = bodies[1:], count+1
 		case classAt(o.address) == t:
@@ -175,40 +128,50 @@ func (c *capture) sortListed(frame *world.Frame, classAt func(uint64) *prop.Type
 	return count
 }
 
-// follow must not look at its edge once it has entered an object, which reuses it.
+// follow takes what any kind of edge leads to.
 func (c *capture) follow(e *graph.Edge) {
-	t := e.Target.Type
-	switch {
-	case e.Err != nil:
+	if e.Err != nil {
 		c.notes.Add("a %s is unreadable: %v", e.Holder.Name, e.Err)
-	case len(c.owned)+len(c.listed) >= mostObjects || c.bytes >= mostBytes:
-		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
-	case e.Kind == graph.One:
-		c.takeOne(e.Address, t)
-	case e.Kind == graph.Many:
-		c.take(e.Target, e.Address, e.Count*t.Size, danglingRun)
-	case e.Kind == graph.Text:
-		c.take(e.Target, e.Address, c.textSize(e.Address), dangling)
-	case e.Kind == graph.Linked:
-		c.takeNodes(e.Holder, e.Target, e.Extent)
+	}
+	if e.Err != nil || e.Count == 0 || c.full() {
+		return
+	}
+	switch target := c.classOf(e.Target.Type); e.Kind {
+	case graph.One:
+		if c.seen.add(e.Address, target.key) {
+			c.takeObjects(target, []uint64{e.Address})
+		}
+	case graph.Many:
+		c.take(target, e.Address, e.Count*target.Size, danglingRun)
+	case graph.Text:
+		c.take(target, e.Address, c.textSize(e.Address), dangling)
+	case graph.Linked:
+		c.takeNodes(e.Holder, target, e.Extent)
 	}
 }
 
-func (c *capture) takeNodes(holder *prop.Type, node *graph.Plan, extent prop.Extent) {
+func (c *capture) full() bool {
+	full := len(c.owned)+len(c.listed) >= mostObjects || c.bytes >= mostBytes
+	if full {
+		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
+	}
+	return full
+}
+
+func (c *capture) takeNodes(holder *prop.Type, node *class, extent prop.Extent) {
 	read := func(address uint64) []byte {
-		c.bytes += node.Type.Size
-		c.take(node, address, node.Type.Size, dangling)
-		return c.from.Keep(address, node.Type.Size)
+		c.bytes += node.Size
+		c.take(node, address, node.Size, dangling)
+		return c.from.Keep(address, node.Size)
 	}
 	if err := holder.Nodes(extent, read, func(uint64, []byte) {}); err != nil {
 		c.notes.Add("a %s is unreadable: %v", holder.Name, err)
 	}
 }
 
-func (c *capture) take(plan *graph.Plan, address uint64, size int, fault *prop.Type) {
-	// What lies within its holder, as a short string does, is seldom reached any other way.
-	within := address >= c.holder.start && address < c.holder.end && plan.Empty()
-	if !within && !c.seen.Add(address, size) {
+// take takes items that lie back to back, unless it has them.
+func (c *capture) take(items *class, address uint64, size int, fault *prop.Type) {
+	if !c.seen.add(address, sizeKey(size)) {
 		return
 	}
 	var data []byte
@@ -216,31 +179,57 @@ func (c *capture) take(plan *graph.Plan, address uint64, size int, fault *prop.T
 		data = c.from.Keep(address, size)
 	}
 	if data == nil {
-		c.addFault(plan.Type, prop.Object{Type: fault, Address: address})
+		c.addFault(items.Type, prop.Object{Type: fault, Address: address})
 		return
 	}
-	c.owned = append(c.owned, prop.Object{})
-	added := &c.owned[len(c.owned)-1]
-	added.Type, added.Address, added.Data = plan.Type, address, data // copying it whole would make the processor wait
-	c.enter(plan, address, data)
+	c.own(items.Type, address, data)
+	c.enqueue(items, address, data)
 }
 
-func (c *capture) takeOne(address uint64, pointedAs *prop.Type) {
-	o := c.object(address, pointedAs)
-	if o.Address != address && !c.seen.Add(o.Address, graph.ByVtable) {
-		return
+// own sets an object field by field, since copying a struct that was just built makes the processor wait.
+func (c *capture) own(t *prop.Type, address uint64, data []byte) {
+	added := room.Extend(&c.owned)
+	added.Type, added.Address, added.Data = t, address, data
+}
+
+// takeObjects takes objects that have just been added to those seen.
+func (c *capture) takeObjects(pointedAs *class, addresses []uint64) {
+	for _, address := range addresses {
+		data := c.block.From(address)
+		if data == nil {
+			c.block = c.from.Around(address)
+			data = c.block.From(address)
+		}
+		class := pointedAs.derived(data)
+		if class != nil {
+			data = data[:class.Size:class.Size]
+		} else if class, address, data = c.identify(pointedAs, address); class == nil {
+			continue
+		}
+		if class.mayBeListed {
+			c.listed = append(c.listed, listedObject{address, class.number})
+		} else {
+			c.own(class.Type, address, data)
+		}
+		c.enqueue(class, address, data)
+	}
+}
+
+// identify returns no class for an object that can't be read, or was taken by way of another base.
+func (c *capture) identify(pointedAs *class, address uint64) (_ *class, whole uint64, data []byte) {
+	o := c.object(address, pointedAs.Type)
+	if o.Address != address && !c.seen.add(o.Address, byVtable) {
+		return nil, 0, nil
 	}
 	if o.Data == nil {
-		c.addFault(pointedAs, o)
-		return
+		c.addFault(pointedAs.Type, o)
+		return nil, 0, nil
 	}
 	class := c.classOf(o.Type)
-	if class.mayBeListed {
-		c.listed = append(c.listed, listedObject{o.Address, class.number})
-	} else {
-		c.owned = append(c.owned, o)
+	if o.Address == address {
+		pointedAs.learn(o.Data, class)
 	}
-	c.enter(class.plan, o.Address, o.Data)
+	return class, o.Address, o.Data
 }
 
 func (c *capture) addFault(wanted *prop.Type, o prop.Object) {

@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/touching"
+	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -23,7 +23,7 @@ type reader struct {
 	slots    []slot // this frame's bodies, by the index in their ids
 	members  uint64 // a digest of the slots
 	contacts contactReader
-	room     touching.BodyRoom
+	room     room.Bodies
 	subTypes map[uint64]string // constraints' classes, by vtable
 	settings *world.Settings
 	notes    engine.Notes

@@ -6,7 +6,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/prefetch"
-	"github.com/physbed/physbed/snoopclient/internal/touching"
+	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -17,7 +17,7 @@ import (
 type Program struct {
 	reader
 	// Room is where [Program.ReadBodies] gets its list.
-	Room touching.BodyRoom
+	Room room.Bodies
 	// Later steps refer to bodies, so they wait until all of those have their ids.
 	worldSteps, bodySteps, laterSteps block
 	knowsContacts, doubles            bool
@@ -171,20 +171,10 @@ func (p *Program) addBody(kind *bodyKind) {
 	p.shapes += state.shapes
 	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
 	prefetch.Spare(p.frame.Bodies, 4, 1)
-	added := extend(&p.frame.Bodies)
+	added := room.Extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
 	added.Raw.Type, added.Raw.Address, added.Raw.Data = raw.Type, raw.Address, raw.Data // copying it whole would make the processor wait
 	kind.state.apply(added)
-}
-
-// extend adds a zero item to a list whose spare room is still zero, as that of a new one is.
-func extend[T any](list *[]T) *T {
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, n/2+1)
-	}
-	*list = (*list)[:n+1]
-	return &(*list)[n]
 }
 
 func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
@@ -238,7 +228,7 @@ func (p *Program) addJoint(kind *jointKind) {
 			state.def = def
 		}
 	}
-	added := extend(&p.frame.Joints)
+	added := room.Extend(&p.frame.Joints)
 	added.ID, added.Raw, added.JointDef = tracked.ID, raw, state.def
 	kind.state.apply(added)
 }
