@@ -30,3 +30,11 @@ func (s Start) Copy(to *world.Vec3, at int) float64 {
 	to[0], to[1], to[2] = x, y, z
 	return x + y + z
 }
+
+// CopyQuat is like [Start.Copy], for x, y, z and w.
+func (s Start) CopyQuat(to *world.Quat, at int) float64 {
+	v := s.Four(at)
+	x, y, z, w := float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])
+	to.V[0], to.V[1], to.V[2], to.W = x, y, z, w
+	return x + y + (z + w)
+}

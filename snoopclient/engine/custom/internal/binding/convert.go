@@ -37,30 +37,57 @@ func isInteger(t *prop.Type) bool {
 	return slices.Contains([]prop.Kind{prop.Int, prop.Uint, prop.Char, prop.Bool, prop.Enum}, t.Kind)
 }
 
-func (p *place) integer() integerFunc {
+// integerField is an integer that is a field, or some bits of one.
+type integerField struct {
+	base          *anchor
+	offset, size  int
+	shift, unused uint
+	signed        bool
+}
+
+// integerField is nil if the place holds no integer.
+func (p *place) integerField() *integerField {
 	field := prop.Field{Type: p.field.Type, BitOffset: p.field.BitOffset, BitSize: p.field.BitSize}
-	base, offset, size := p.base, p.field.Offset, field.End()
+	size := field.End()
 	ones, ok := field.Read(bytes.Repeat([]byte{0xff}, wordSize))
 	if !ok || size == 0 {
+		return nil
+	}
+	return &integerField{p.base, p.field.Offset, size, uint(field.BitOffset), uint(64 - cmp.Or(field.BitSize, 8*size)), ones < 0}
+}
+
+func (f *integerField) bits() uint64 { return uint64(allBits) >> f.unused << f.shift }
+
+// of takes the field from the word that starts at its offset.
+func (f *integerField) of(word uint64) int64 {
+	top := word >> (f.shift & 63) << (f.unused & 63)
+	if f.signed {
+		return int64(top) >> (f.unused & 63)
+	}
+	return int64(top >> (f.unused & 63))
+}
+
+func (p *place) integer() integerFunc {
+	f := p.integerField()
+	if f == nil {
 		return func() (int64, bool) { return 0, false }
 	}
-	unused, signed := uint(64-cmp.Or(field.BitSize, 8*size)), ones < 0
-	shift := uint(field.BitOffset)
-	bits := uint64(allBits) >> unused << shift
+	bits := f.bits()
 	return func() (int64, bool) {
-		word, ok := uint64(0), offset >= 0 && base.loaded(offset+wordSize)
-		if ok {
-			word = binary.LittleEndian.Uint64(base.data[offset:])
-		} else {
-			data := base.bytes(offset, size, bits)
-			word, ok = unsigned(data), data != nil
+		if f.offset >= 0 && f.base.loaded(f.offset+wordSize) {
+			return f.of(binary.LittleEndian.Uint64(f.base.data[f.offset:])), true
 		}
-		top := word >> (shift & 63) << (unused & 63)
-		if signed {
-			return int64(top) >> (unused & 63), ok
-		}
-		return int64(top >> (unused & 63)), ok
+		data := f.base.bytes(f.offset, f.size, bits)
+		return f.of(unsigned(data)), data != nil
 	}
+}
+
+// plainInteger is nil unless a value is an integer field, with no pointer to test or arithmetic to do.
+func plainInteger(v starlark.Value) *integerField {
+	if field, ok := v.(*value); ok && field.place != nil && isInteger(field.place.field.Type) {
+		return field.place.integerField()
+	}
+	return nil
 }
 
 func (b *binder) integer(v starlark.Value) (integerFunc, error) {

@@ -60,7 +60,7 @@ var bodySettings = settings[body]{
 	"rotation":        rotation(func(b *body) *world.Quat { return &b.Rotation }),
 	"linearVelocity":  vector(func(b *body) *vec { return &b.LinearVelocity }),
 	"angularVelocity": aboutZ(func(b *body) *vec { return &b.AngularVelocity }),
-	"asleep":          flag(func(b *body, v bool) { b.Asleep = v }),
+	"asleep":          plainFlag(func(b *body) *bool { return &b.Asleep }),
 	"island":          integer(func(b *body, v int64) { b.Island = world.Some(int32(v)) }),
 }
 
@@ -183,6 +183,7 @@ type objectKind struct {
 	objects  *objects
 	recorder recorder
 	id       integerFunc // nil when the engine has no ids
+	idField  *integerField
 }
 
 func (b *binder) object(v starlark.Value) (*objects, error) {
@@ -212,6 +213,7 @@ func (a *arguments) objectKind() (kind objectKind) {
 	if v := a.take("id"); v != nil {
 		kind.id, err = a.b.integer(v)
 		a.check("id", err)
+		kind.idField = plainInteger(v)
 	}
 	return kind
 }
@@ -223,6 +225,7 @@ type bodyKind struct {
 	loops      []*loop
 	shapes     block
 	lastShapes []shape
+	forms      forms
 }
 
 func describeBody(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {

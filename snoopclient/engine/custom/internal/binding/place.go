@@ -145,12 +145,16 @@ func (b *binder) narrow(p place, to *prop.Type) place {
 		return p
 	}
 	objects := b.objectsAt(p, to)
-	return b.along(p, to, func() uint64 {
+	narrowed := b.along(p, to, func() uint64 {
 		if address, view := objects.find(); view.is {
 			return address + view.toWanted
 		}
 		return 0
 	})
+	narrowed.base.keepsTo = func(object *place) bool {
+		return p.base == object.base && p.field.Offset == object.field.Offset && from == object.field.Type
+	}
+	return narrowed
 }
 
 // objects finds the real class of whatever lies at a place.

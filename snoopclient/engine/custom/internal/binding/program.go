@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"encoding/binary"
 	"maps"
 	"slices"
 
@@ -127,54 +128,61 @@ func (p *Program) ClassAt(address uint64) *prop.Type {
 	return nil
 }
 
-// track finds an object, puts it in raw and gives it its id. It returns nil for a null pointer,
-// an object that can't be read, or one that was listed already.
-func track[State any](p *Program, tracker *engine.Tracker[State], kind *objectKind, raw *prop.Object) *engine.Tracked[State] {
-	address, class := kind.objects.whole()
-	if address == 0 {
-		return nil
-	}
-	raw.Type, raw.Address = class, address
-	if class != nil {
-		raw.Data = p.from.Keep(address, class.Size)
-	}
-	id, ok := int64(0), raw.Data != nil
-	if ok && kind.id != nil {
+// identify returns the id of an object, or 0 where the engine has none. It reports false for one that can't be read.
+func (p *Program) identify(kind *objectKind, address uint64, data []byte) (id int64, ok bool) {
+	if ok = data != nil; ok && kind.id != nil {
 		id, ok = kind.id()
 	}
-	if !ok || id > world.MaxID || id < -world.MaxID {
+	if ok = ok && isID(id); !ok && address != 0 {
 		p.notes.Add("%s at %#x is unreadable, and is left out", kind.label, address)
-		return nil
 	}
-	tracked := tracker.See(address, uint64(id))
-	if tracked != nil && kind.id != nil {
-		tracked.ID = world.ID(id)
-	}
-	return tracked
+	return id, ok
 }
 
+func isID(id int64) bool { return id <= world.MaxID && id >= -world.MaxID }
+
 func (p *Program) addBody(kind *bodyKind) {
-	var raw prop.Object
-	tracked := track(p, &p.bodies, &kind.objectKind, &raw)
+	form, address := p.formOf(kind)
+	var data []byte
+	if form != nil {
+		data = p.from.Keep(address, form.class.Size)
+	}
+	id, ok := int64(0), data != nil && form.hasID
+	if ok {
+		id = form.id.of(binary.LittleEndian.Uint64(data[form.id.offset:]))
+	}
+	if !ok || !isID(id) {
+		if id, ok = p.identify(&kind.objectKind, address, data); !ok {
+			return
+		}
+	}
+	tracked := p.bodies.See(address, uint64(id))
 	if tracked == nil {
 		return
+	}
+	if kind.id != nil {
+		tracked.ID = world.ID(id)
 	}
 	if len(p.frame.Bodies) == world.MaxBodies || p.shapes > world.MaxShapes {
 		p.notes.Add("what is over the limits of %d bodies and %d shapes is left out", world.MaxBodies, world.MaxShapes)
 		return
 	}
 	state := &tracked.State
-	if state.kind != kind || state.class != raw.Type || p.changed(&state.watch) {
-		state.class = raw.Type
-		p.define(kind, state, p.bodies.Label(raw.Address))
+	if state.kind != kind || state.class != form.class || p.changed(&state.watch) {
+		state.class = form.class
+		p.define(kind, state, p.bodies.Label(address))
 	}
 	p.shapes += state.shapes
-	p.bodyIDs.list(len(p.frame.Bodies), raw.Address, tracked.ID)
+	p.bodyIDs.list(len(p.frame.Bodies), address, tracked.ID)
 	prefetch.Spare(p.frame.Bodies, 4, 1)
 	added := room.Extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
-	added.Raw.Type, added.Raw.Address, added.Raw.Data = raw.Type, raw.Address, raw.Data // copying it whole would make the processor wait
-	kind.state.apply(added)
+	added.Raw.Type, added.Raw.Address, added.Raw.Data = form.class, address, data // copying it whole would make the processor wait
+	if !form.copy(added, data) {
+		kind.state.apply(added)
+	} else if len(form.rest) > 0 {
+		form.rest.apply(added)
+	}
 }
 
 func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
@@ -214,9 +222,19 @@ func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *me
 
 func (p *Program) addJoint(kind *jointKind) {
 	var raw prop.Object
-	tracked := track(p, &p.joints, &kind.objectKind, &raw)
+	if raw.Address, raw.Type = kind.objects.whole(); raw.Type != nil {
+		raw.Data = p.from.Keep(raw.Address, raw.Type.Size)
+	}
+	id, ok := p.identify(&kind.objectKind, raw.Address, raw.Data)
+	if !ok {
+		return
+	}
+	tracked := p.joints.See(raw.Address, uint64(id))
 	if tracked == nil {
 		return
+	}
+	if kind.id != nil {
+		tracked.ID = world.ID(id)
 	}
 	state := &tracked.State
 	p.ends = world.Pair{A: world.NoBody, B: world.NoBody}

@@ -67,6 +67,14 @@ type anchor struct {
 	r       *reader
 	size    int
 	find    func() uint64 // nil for the root and for a loop's item
+	// keepsTo, if set, helps [anchor.follows].
+	keepsTo func(object *place) bool
+}
+
+// follows reports whether, for the rest of this frame, the anchor will be as far
+// from any object at a place as it is now from this one, given the same class.
+func (a *anchor) follows(object *place) bool {
+	return a == object.base || a.keepsTo != nil && a.keepsTo(object)
 }
 
 func (r *reader) anchor(size int, find func() uint64) *anchor {

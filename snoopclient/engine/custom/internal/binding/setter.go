@@ -3,11 +3,13 @@ package binding
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"reflect"
 	"unsafe"
 
 	"go.starlark.net/starlark"
 
+	"github.com/physbed/physbed/snoopclient/internal/floats"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -27,6 +29,7 @@ type shortcut struct {
 	start, end int     // of the field, in the game's object
 	to         uintptr // of the field, in ours
 	tagBits    uint64
+	flagBits   byte
 	ids        *idTable
 }
 
@@ -39,6 +42,7 @@ const (
 	copyDoubles3
 	copyFloatQuat
 	copyDoubleQuat
+	copyFlag   // from some bits of a byte
 	copyBodyID // from a pointer
 )
 
@@ -78,15 +82,20 @@ func (s setters[T]) copyAll(to []T, item *anchor, items []byte) bool {
 	return true
 }
 
-// copyAll copies the field of each item to structs that lie a stride apart. It
-// reports false if some need the setter's function after all.
+// copyAll copies the field of each of some whole items to structs that lie a stride apart. It reports false
+// if some need the setter's function after all, as a NaN does to keep its bits.
 func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uintptr) bool {
-	at, offset := c.start, c.to
+	at, offset, sum := c.start, c.to, 0.0
+	from := floats.Of(items, size)
 	switch c.copy {
 	case copyFloat:
 		for ; at < len(items); at, offset = at+size, offset+stride {
-			o := (*opt)(unsafe.Add(to, offset))
-			o.Value, o.Known = float(items[at:at+4]), true
+			o, value := (*opt)(unsafe.Add(to, offset)), from.One(at)
+			o.Value, o.Known, sum = value, true, sum+value
+		}
+	case copyFlag:
+		for ; at < len(items); at, offset = at+size, offset+stride {
+			*(*bool)(unsafe.Add(to, offset)) = items[at]&c.flagBits != 0
 		}
 	case copyDouble:
 		for ; at < len(items); at, offset = at+size, offset+stride {
@@ -95,8 +104,7 @@ func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uin
 		}
 	case copyFloats3:
 		for ; at < len(items); at, offset = at+size, offset+stride {
-			v, from := (*vec)(unsafe.Add(to, offset)), (*[12]byte)(items[at:at+12])
-			v[0], v[1], v[2] = float(from[:]), float(from[4:]), float(from[8:])
+			sum += from.Copy((*vec)(unsafe.Add(to, offset)), at)
 		}
 	case copyDoubles3:
 		for ; at < len(items); at, offset = at+size, offset+stride {
@@ -105,8 +113,7 @@ func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uin
 		}
 	case copyFloatQuat:
 		for ; at < len(items); at, offset = at+size, offset+stride {
-			q, from := (*world.Quat)(unsafe.Add(to, offset)), (*[16]byte)(items[at:at+16])
-			q.V[0], q.V[1], q.V[2], q.W = float(from[:]), float(from[4:]), float(from[8:]), float(from[12:])
+			sum += from.CopyQuat((*world.Quat)(unsafe.Add(to, offset)), at)
 		}
 	case copyDoubleQuat:
 		for ; at < len(items); at, offset = at+size, offset+stride {
@@ -126,10 +133,9 @@ func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uin
 			*(*world.ID)(unsafe.Add(to, offset)) = id
 		}
 	}
-	return true
+	return !math.IsNaN(sum)
 }
 
-func float(data []byte) float64  { return prop.Widen(binary.LittleEndian.Uint32(data)) }
 func double(data []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(data)) }
 
 // offsetOf says where an accessor's field lies in a T. It fails for one that does more than find the field.
@@ -140,7 +146,7 @@ func offsetOf[T, F any](field func(*T) *F) (uintptr, bool) {
 }
 
 // floatsShortcut copies floats or doubles that lie in order, back to back.
-func floatsShortcut[T, F any](b *binder, v starlark.Value, field func(*T) *F, count int, floats, doubles copyKind) shortcut {
+func floatsShortcut[T, F any](b *binder, v starlark.Value, field func(*T) *F, count int, ofFloats, ofDoubles copyKind) shortcut {
 	p, isPlace := b.placeOf(v)
 	found := lanesOf(p.field.Type)
 	to, ok := offsetOf(field)
@@ -153,11 +159,26 @@ func floatsShortcut[T, F any](b *binder, v starlark.Value, field func(*T) *F, co
 			return shortcut{}
 		}
 	}
-	s := shortcut{copy: floats, base: p.base, start: p.field.Offset, end: p.field.Offset + count*size, to: to}
+	s := shortcut{copy: ofFloats, base: p.base, start: p.field.Offset, end: p.field.Offset + count*size, to: to}
 	if size == 8 {
-		s.copy = doubles
+		s.copy = ofDoubles
 	}
 	return s
+}
+
+// flagShortcut tests a bool, or a bit field that lies within one byte.
+func flagShortcut[T any](v starlark.Value, field func(*T) *bool) shortcut {
+	given := plainInteger(v)
+	to, ok := offsetOf(field)
+	if !ok || given == nil || given.offset < 0 {
+		return shortcut{}
+	}
+	skipped := bits.TrailingZeros64(given.bits()) / 8
+	flagBits, start := given.bits()>>(8*skipped), given.offset+skipped
+	if flagBits > math.MaxUint8 {
+		return shortcut{}
+	}
+	return shortcut{copy: copyFlag, base: given.base, start: start, end: start + 1, to: to, flagBits: byte(flagBits)}
 }
 
 // bodyShortcut looks up a pointer that leads straight to a body.
@@ -172,5 +193,5 @@ func bodyShortcut[T any](b *binder, v starlark.Value, field func(*T) *world.ID) 
 	if !ok || !isPointer || slot.Size != 8 || slot.Offset < 0 || p.field.Type.Elem.Kind != prop.Struct || p.field.Type.Elem.Container != nil {
 		return shortcut{}
 	}
-	return shortcut{copyBodyID, p.base, slot.Offset, slot.Offset + slot.Size, to, tagBits, &b.program.bodyIDs}
+	return shortcut{copy: copyBodyID, base: p.base, start: slot.Offset, end: slot.Offset + slot.Size, to: to, tagBits: tagBits, ids: &b.program.bodyIDs}
 }

@@ -137,6 +137,14 @@ func flag[T any](set func(*T, bool)) setting[T] {
 	}
 }
 
+func plainFlag[T any](field func(*T) *bool) setting[T] {
+	return func(b *binder, v starlark.Value) (setter[T], error) {
+		s, err := flag(func(to *T, v bool) { *field(to) = v })(b, v)
+		s.shortcut = flagShortcut(v, field)
+		return s, err
+	}
+}
+
 func text[T any](field func(*T) *string) setting[T] {
 	return func(b *binder, v starlark.Value) (setter[T], error) {
 		get, err := b.text(v)

@@ -1,0 +1,87 @@
+package binding
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/physbed/physbed/snoopclient/internal/floats"
+	"github.com/physbed/physbed/world"
+)
+
+// form says where bodies of one class have their state, in one frame. The way to a
+// field may lead through a virtual base or a pick, and is then found once and not for each body.
+type form struct {
+	view
+	frame  uint32
+	id     integerField
+	hasID  bool          // in the object
+	copies []shortcut    // whose offsets count from the start of the whole object
+	rest   setters[body] // that have no shortcut here
+}
+
+// formOf finds this frame's form of the body that a kind is at, and the whole object's address.
+// The form is nil unless that is a pointer to an object of a known class.
+func (p *Program) formOf(kind *bodyKind) (*form, uint64) {
+	address, view := kind.objects.find()
+	if address == 0 || view.class == nil {
+		return nil, address
+	}
+	f, whole := kind.forms.slot(view.vtable), address+view.toWhole
+	if f.frame == p.frames && f.view == *view {
+		return f, whole
+	}
+	*f = form{view: *view, frame: p.frames, copies: f.copies[:0], rest: f.rest[:0]}
+	// offsetOf is how far an anchor lies into each object of the class, if some of its bytes lie within that.
+	offsetOf := func(a *anchor, start, end int) (int, bool) {
+		if a == nil || !a.follows(&kind.objects.place) {
+			return 0, false
+		}
+		offset := int64(a.at() - whole)
+		return int(offset), offset >= int64(-start) && offset <= int64(f.class.Size-end)
+	}
+	if id := kind.idField; id != nil {
+		offset, ok := offsetOf(id.base, id.offset, id.offset+wordSize)
+		f.id, f.hasID = *id, ok
+		f.id.offset += offset
+	}
+	for _, s := range kind.state {
+		if offset, ok := offsetOf(s.base, s.start, s.end); ok {
+			s.start, s.end = s.start+offset, s.end+offset
+			f.copies = append(f.copies, s.shortcut)
+		} else {
+			f.rest = append(f.rest, s)
+		}
+	}
+	return f, whole
+}
+
+// forms has room for the few classes that an engine's bodies are of.
+type forms [8]form
+
+func (f *forms) slot(vtable uint64) *form {
+	for i := range f {
+		if f[i].vtable == vtable || f[i].class == nil {
+			return &f[i]
+		}
+	}
+	return &f[vtable>>3%uint64(len(f))]
+}
+
+// copy reports false if it may have lost a NaN's bits.
+func (f *form) copy(to *body, object []byte) bool {
+	from, sum := floats.Of(object, f.class.Size), 0.0
+	for i := range f.copies {
+		c := &f.copies[i]
+		switch field := unsafe.Add(unsafe.Pointer(to), c.to); c.copy {
+		case copyFloats3:
+			sum += from.Copy((*vec)(field), c.start)
+		case copyFloatQuat:
+			sum += from.CopyQuat((*world.Quat)(field), c.start)
+		case copyFlag:
+			*(*bool)(field) = object[c.start]&c.flagBits != 0
+		default:
+			c.copyAll(object[:c.end], c.end, unsafe.Pointer(to), 0)
+		}
+	}
+	return !math.IsNaN(sum)
+}
