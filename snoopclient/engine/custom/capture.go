@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/engine/custom/internal/binding"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -44,15 +46,16 @@ type capture struct {
 	owned   []prop.Object
 	// listed are the objects that may be bodies or joints, which Owned leaves out.
 	listed    []listedObject
-	mayList   func(*prop.Type) bool
+	program   *binding.Program
 	known     map[*prop.Type]*class
 	classList []*class
 	count     int // of the last frame's owned objects
 	bytes     int
 
-	waiting   []*class // that have a queue, the next last
-	batch     []memory.Range
-	addresses [batchItems]uint64
+	puttingOff bool
+	waiting    []*class // that have a queue, the next last
+	batch      []memory.Range
+	addresses  [batchItems]uint64
 }
 
 // listedObject holds no pointer, so that the garbage collector passes it by.
@@ -84,6 +87,10 @@ func (c *capture) walk(from *memory.Snapshot, root prop.Object) {
 	c.from, c.block, c.visitor.Visit = from, memory.Range{}, c.follow
 	c.notes.Take()
 	c.seen.reset()
+	for _, k := range c.classList {
+		k.queue = k.queue[:0] // of a walk that was given up
+	}
+	c.puttingOff = true
 	c.owned, c.listed, c.bytes = make([]prop.Object, 0, c.count+c.count/32), c.listed[:0], 0
 	c.walkFrom(&root)
 }
@@ -97,28 +104,30 @@ func (c *capture) walkFrom(o *prop.Object) {
 }
 
 // finish gives a frame what was taken, and what only its bodies and joints reach.
-func (c *capture) finish(from *memory.Snapshot, frame *world.Frame, classAt func(uint64) *prop.Type) {
+func (c *capture) finish(from *memory.Snapshot, frame *world.Frame) {
 	c.from = from
-	if c.sortListed(frame, classAt) < len(frame.Bodies)+len(frame.Joints) {
+	c.walkPutOff()
+	if c.sortListed() < len(frame.Bodies)+len(frame.Joints) {
 		for i := range frame.Bodies {
 			c.walkFrom(&frame.Bodies[i].Raw)
 		}
 		for i := range frame.Joints {
 			c.walkFrom(&frame.Joints[i].Raw)
 		}
-		c.sortListed(frame, classAt)
+		c.sortListed()
 	}
-	frame.Owned, c.count, c.owned, c.block = c.owned, len(c.owned), nil, memory.Range{}
+	frame.Owned, c.count, c.owned = c.owned, len(c.owned), nil
+	c.release()
 }
 
 // sortListed counts the listed objects that are bodies or joints, and owns the rest.
-func (c *capture) sortListed(frame *world.Frame, classAt func(uint64) *prop.Type) (count int) {
-	bodies := frame.Bodies // which mostly come in the same order
+func (c *capture) sortListed() (count int) {
+	next := 0
 	for _, o := range c.listed {
 		switch t := c.classList[o.class].Type; {
-		case len(bodies) > 0 && bodies[0].Raw.Address == o.address && bodies[0].Raw.Type == t:
-			bodies, count = bodies[1:], count+1
-		case classAt(o.address) == t:
+		case c.program.IsBody(next, o.address, t): // they mostly come in the same order
+			next, count = next+1, count+1
+		case c.program.ClassAt(o.address) == t:
 			count++
 		default:
 			c.owned = append(c.owned, prop.Object{Type: t, Address: o.address, Data: c.from.Keep(o.address, t.Size)})
@@ -194,7 +203,13 @@ func (c *capture) own(t *prop.Type, address uint64, data []byte) {
 
 // takeObjects takes objects that have just been added to those seen.
 func (c *capture) takeObjects(pointedAs *class, addresses []uint64) {
-	for _, address := range addresses {
+	const ahead = 8
+	for i, address := range addresses {
+		if i+ahead < len(addresses) && pointedAs.hasEdges {
+			if later := c.block.From(addresses[i+ahead]); later != nil {
+				prefetch.Bytes(&later[0], min(pointedAs.Size, 1024)+128)
+			}
+		}
 		data := c.block.From(address)
 		if data == nil {
 			c.block = c.from.Around(address)

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/graph"
 	"github.com/physbed/physbed/world/prop"
@@ -29,6 +28,9 @@ type class struct {
 
 	queue []memory.Range // objects and arrays whose edges have yet to be followed
 
+	// The queue of a class whose pointers the adapter follows is put off until it has.
+	adapterFollows bool
+
 	vtableBits uint64
 	byVtable   [8]knownVtable
 }
@@ -44,7 +46,10 @@ func (c *capture) classOf(t *prop.Type) *class {
 		return known
 	}
 	plan := c.planner.Plan(t)
-	made := &class{Type: t, number: len(c.classList), key: sizeKey(t.Size), mayBeListed: c.mayList(t), hasEdges: !plan.Empty(), columns: plan.Split()}
+	made := &class{Type: t, number: len(c.classList), key: sizeKey(t.Size), mayBeListed: c.program.MayList(t), hasEdges: !plan.Empty(), columns: plan.Split()}
+	if all := &made.columns; all.Sequences == nil && all.Inner == nil && all.Rest.Empty() && c.program.MayFollow(t, all.Pointers) {
+		made.adapterFollows = true
+	}
 	if t.HasVtable {
 		made.key, made.vtableBits = byVtable, 1<<(8*c.pointerSize)-1
 	}
@@ -76,11 +81,10 @@ func (k *class) learn(object []byte, derived *class) {
 
 func (c *capture) enqueue(k *class, address uint64, data []byte) {
 	if c.bytes += len(data); k.hasEdges {
-		if len(k.queue) == 0 {
+		if len(k.queue) == 0 && (!k.adapterFollows || !c.puttingOff) {
 			c.waiting = append(c.waiting, k)
 		}
-		added := room.Extend(&k.queue)
-		added.Address, added.Data = address, data
+		k.queue = append(k.queue, memory.Range{Address: address, Data: data})
 	}
 }
 
@@ -95,7 +99,30 @@ func (c *capture) drain() {
 			c.walkBatch(k)
 		}
 	}
+}
+
+// walkPutOff walks what the adapter turned out not to follow.
+func (c *capture) walkPutOff() {
+	c.puttingOff = false
+	for _, k := range c.classList {
+		if !k.adapterFollows {
+			continue
+		}
+		k.queue = slices.DeleteFunc(k.queue, func(items memory.Range) bool { return c.program.Followed(items, k.Type, k.columns.Pointers) })
+		if len(k.queue) > 0 {
+			c.waiting = append(c.waiting, k)
+		}
+	}
+	c.drain()
+}
+
+// release lets go of the frame's bytes.
+func (c *capture) release() {
+	for _, k := range c.classList {
+		clear(k.queue[:cap(k.queue)])
+	}
 	clear(c.batch[:cap(c.batch)])
+	c.block = memory.Range{}
 }
 
 // takeBatch takes the end of a class's queue, or the start of a long array that lies there.
@@ -110,9 +137,11 @@ func (c *capture) takeBatch(k *class) {
 		long.Address, long.Data = long.Address+uint64(left), long.Data[left:]
 		return
 	}
-	c.batch = append(c.batch[:0], k.queue[first:]...)
-	clear(k.queue[first:])
-	k.queue = k.queue[:first]
+	if first == 0 {
+		c.batch, k.queue = k.queue, c.batch[:0]
+		return
+	}
+	c.batch, k.queue = append(c.batch[:0], k.queue[first:]...), k.queue[:first]
 }
 
 // walkBatch goes from the last field to the first, so that what the first leads to is walked next.
@@ -146,11 +175,13 @@ func (c *capture) followPointers(column *graph.Column, size int, target *class) 
 }
 
 // gather leaves out null pointers, and repeats, since pointers come in runs.
+//
+//go:noinline // in a long caller, its loop would have no registers
 func gather(to *[batchItems]uint64, batch []memory.Range, offset, size int, addressBits uint64) (count int) {
 	var last uint64
 	for i := range batch {
-		for items, at := batch[i].Data, 0; at+size <= len(items); at += size {
-			if address := binary.LittleEndian.Uint64(items[at+offset:at+offset+8]) & addressBits; address != last && address != 0 {
+		for items := batch[i].Data; len(items) >= size; items = items[size:] {
+			if address := binary.LittleEndian.Uint64(items[offset:offset+8]) & addressBits; address != last && address != 0 {
 				to[uint8(count)], count, last = address, count+1, address
 			}
 		}

@@ -40,7 +40,7 @@ func newWorld(types *schema.Schema, root engine.Root, adapterName string, adapte
 	}
 	var err error
 	w.Program, err = binding.Bind(adapterName, adapterSource, types, rootType, (&classCache{find: shared}).whole)
-	w.capture = &capture{classes: classCache{find: shared}, pointerSize: types.PointerSize, mayList: w.MayList, known: map[*prop.Type]*class{}}
+	w.capture = &capture{classes: classCache{find: shared}, pointerSize: types.PointerSize, program: w.Program, known: map[*prop.Type]*class{}}
 	return w, err
 }
 
@@ -63,7 +63,7 @@ func (w *customWorld) Read(from *memory.Snapshot, labels *engine.Labels) (*world
 	if w.described {
 		w.ReadRest()
 	}
-	w.capture.finish(from, frame, w.ClassAt)
+	w.capture.finish(from, frame)
 	frame.Notes = append(w.notes.Take(), w.capture.notes.Take()...)
 	return frame, nil
 }

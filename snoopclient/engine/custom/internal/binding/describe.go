@@ -225,6 +225,7 @@ type bodyKind struct {
 	loops      []*loop
 	shapes     block
 	lastShapes []shape
+	recent     *form
 	forms      forms
 }
 
@@ -237,7 +238,10 @@ func describeBody(b *binder, args starlark.Tuple, named []starlark.Tuple) (starl
 	}
 	kind := &bodyKind{objectKind: a.objectKind(), state: bodySettings.bind(a), def: bodyDefSettings.bind(a), loops: slices.Clone(b.loops)}
 	b.body = kind
-	p.bodySteps.add(b.loops, func() { p.addBody(kind) })
+	innermost := p.bodySteps.add(b.loops, func() { p.addBody(kind, kind.objects.address()) })
+	if at := kind.objects; at != nil && at.field.Offset == 0 && len(b.loops) > 0 && at.base.pointer.holder == b.loops[len(b.loops)-1].item {
+		innermost.whole = func(item *anchor, items memory.Range) { p.addBodies(kind, item, items) }
+	}
 	return starlark.None, a.done()
 }
 
@@ -274,8 +278,12 @@ func describeContact(b *binder, args starlark.Tuple, named []starlark.Tuple) (st
 	a, p := b.arguments(args, named), b.program
 	values := contactSettings.bind(a)
 	p.knowsContacts = true
+	kind := &contactKind{values: values, pointers: p.noteBodyPointers(values)}
+	if len(b.loops) > 0 && b.loops[len(b.loops)-1].all != nil {
+		kind.ends, kind.floats, kind.plain = plainFloats(values, b.loops[len(b.loops)-1].item)
+	}
 	innermost := p.laterSteps.add(b.loops, func() { values.apply(&blank(p.growContacts(1))[0]) })
-	innermost.whole = func(item *anchor, items memory.Range) { p.addContacts(values, item, items) }
+	innermost.whole = func(item *anchor, items memory.Range) { p.addContacts(kind, item, items) }
 	return starlark.None, a.done()
 }
 

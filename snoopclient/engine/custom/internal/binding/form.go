@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"encoding/binary"
 	"math"
 	"unsafe"
 
@@ -12,11 +13,13 @@ import (
 // field may lead through a virtual base or a pick, and is then found once and not for each body.
 type form struct {
 	view
-	frame  uint32
-	id     integerField
-	hasID  bool          // in the object
-	copies []shortcut    // whose offsets count from the start of the whole object
-	rest   setters[body] // that have no shortcut here
+	size       int
+	vtableBits uint64
+	frame      uint32
+	id         integerField
+	hasID      bool          // in the object
+	copies     []shortcut    // whose offsets count from the start of the whole object
+	rest       setters[body] // that have no shortcut here
 }
 
 // formOf finds this frame's form of the body that a kind is at, and the whole object's address.
@@ -30,14 +33,17 @@ func (p *Program) formOf(kind *bodyKind) (*form, uint64) {
 	if f.frame == p.frames && f.view == *view {
 		return f, whole
 	}
-	*f = form{view: *view, frame: p.frames, copies: f.copies[:0], rest: f.rest[:0]}
+	*f = form{view: *view, size: view.class.Size, frame: p.frames, copies: f.copies[:0], rest: f.rest[:0]}
+	if kind.objects.field.Type.HasVtable {
+		f.vtableBits = 1<<(8*kind.objects.pointerSize) - 1
+	}
 	// offsetOf is how far an anchor lies into each object of the class, if some of its bytes lie within that.
 	offsetOf := func(a *anchor, start, end int) (int, bool) {
 		if a == nil || !a.follows(&kind.objects.place) {
 			return 0, false
 		}
 		offset := int64(a.at() - whole)
-		return int(offset), offset >= int64(-start) && offset <= int64(f.class.Size-end)
+		return int(offset), offset >= int64(-start) && offset <= int64(f.size-end)
 	}
 	if id := kind.idField; id != nil {
 		offset, ok := offsetOf(id.base, id.offset, id.offset+wordSize)
@@ -67,9 +73,14 @@ func (f *forms) slot(vtable uint64) *form {
 	return &f[vtable>>3%uint64(len(f))]
 }
 
+// starts reports whether some bytes start with a whole object of the class.
+func (f *form) starts(data []byte) bool {
+	return len(data) >= max(f.size, wordSize) && binary.LittleEndian.Uint64(data)&f.vtableBits == f.vtable && f.toWhole == 0
+}
+
 // copy reports false if it may have lost a NaN's bits.
 func (f *form) copy(to *body, object []byte) bool {
-	from, sum := floats.Of(object, f.class.Size), 0.0
+	from, sum := floats.Of(object, f.size), 0.0
 	for i := range f.copies {
 		c := &f.copies[i]
 		switch field := unsafe.Add(unsafe.Pointer(to), c.to); c.copy {

@@ -5,13 +5,14 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // idTable finds this frame's bodies by address, several times faster than a map.
 type idTable struct {
 	slots  []idSlot
 	shift  uint
-	listed []idSlot // in the frame's order
+	listed []listedBody // in the frame's order
 	stale  bool
 }
 
@@ -20,9 +21,14 @@ type idSlot struct {
 	id      world.ID
 }
 
-// list gives the address and id of the body at the next position.
-func (t *idTable) list(position int, address uint64, id world.ID) {
-	if body := (idSlot{address, id}); position >= len(t.listed) || t.listed[position] != body {
+type listedBody struct {
+	idSlot
+	class *prop.Type
+}
+
+// list gives the body at the next position.
+func (t *idTable) list(position int, address uint64, id world.ID, class *prop.Type) {
+	if body := (listedBody{idSlot{address, id}, class}); position >= len(t.listed) || t.listed[position] != body {
 		t.listed, t.stale = append(t.listed[:position], body), true
 	}
 }
@@ -38,7 +44,7 @@ func (t *idTable) index(count int) {
 	clear(t.slots)
 	t.listed, t.stale = t.listed[:count], false
 	for _, body := range t.listed {
-		*t.slot(body.address) = body
+		*t.slot(body.address) = body.idSlot
 	}
 }
 

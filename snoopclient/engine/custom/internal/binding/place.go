@@ -61,7 +61,9 @@ func (p *place) isIndirect() bool {
 // target follows pointers and opens optionals.
 func (b *binder) target(p place) place {
 	for depth := 0; p.isIndirect() && depth < prop.MaxDepth; depth++ {
+		pointer := p.plainPointer()
 		p = b.along(p, p.field.Type.Elem, p.follow())
+		p.base.pointer = pointer
 	}
 	return p
 }
@@ -73,6 +75,13 @@ func (p *place) pointer() (slot prop.Slot, tagBits uint64, ok bool) {
 		return prop.Slot{Offset: p.field.Offset + c.Data.Offset, Size: c.Data.Size}, c.TagBits, c.Form != prop.Optional
 	}
 	return prop.Slot{Offset: p.field.Offset, Size: t.Size}, p.field.TagBits, true
+}
+
+func (p *place) plainPointer() plainPointer {
+	if slot, tagBits, ok := p.pointer(); ok && slot.Size == wordSize && slot.Offset >= 0 && slot.Offset+wordSize <= p.base.size {
+		return plainPointer{p.base, slot.Offset, tagBits}
+	}
+	return plainPointer{}
 }
 
 func (p place) follow() func() uint64 {
@@ -257,6 +266,11 @@ func (p *place) extent(label string) prop.Extent {
 	return extent
 }
 
+const itemsAhead = 6
+
+// fetchedWith is how much to fetch for an object, since what it holds is often allocated just after it.
+func fetchedWith(size int) int { return min(size, 1024) + 128 }
+
 // loopOver makes a loop over a container, or over the one value behind a pointer, and a place for its item.
 func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	r, inner := &b.program.reader, b.target(p)
@@ -282,7 +296,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	first, pointsAt := inner.on(item, items.item), 0
 	slot, _, isPointer := first.pointer()
 	if isPointer && first.isIndirect() {
-		pointsAt = min(items.item.Elem.Size, 1024) + 128 // what an object holds is often allocated just after it
+		pointsAt = fetchedWith(items.item.Elem.Size)
 	}
 	all := func() memory.Range {
 		address, count := items.find()
@@ -301,8 +315,7 @@ func (b *binder) loopOver(p place, label string) (*loop, place, bool) {
 	return &loop{item: item, all: all, each: func(visit func()) {
 		all := all()
 		for at := 0; at < len(all.Data); at += size {
-			const ahead = 6
-			if later := at + ahead*size; pointsAt > 0 && later < len(all.Data) {
+			if later := at + itemsAhead*size; pointsAt > 0 && later < len(all.Data) {
 				r.from.WillKeep(slot.Read(all.Data[later:]), pointsAt)
 			}
 			item.move(all.Address+uint64(at), all.Data[at:at+size])

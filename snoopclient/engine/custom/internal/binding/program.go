@@ -1,12 +1,10 @@
 package binding
 
 import (
-	"encoding/binary"
 	"maps"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/internal/unzeroed"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -35,19 +33,13 @@ type Program struct {
 	bodies           engine.Tracker[bodyState]
 	joints           engine.Tracker[jointState]
 	bodyIDs          idTable
+	bodyPointers     []bodyPointer
+	followed         []followedItems
 	ends             world.Pair
 	meshes           map[meshKey]*meshEntry
 	lastBodyCount    int
 	lastJointCount   int
 	lastContactCount int
-}
-
-type bodyState struct {
-	def    *bodyDef
-	shapes int // in def, which is seldom in the cache
-	kind   *bodyKind
-	class  *prop.Type
-	watch
 }
 
 type jointState struct {
@@ -61,6 +53,7 @@ type jointState struct {
 func (p *Program) ReadBodies(from *memory.Snapshot, root uint64, labels *engine.Labels, frame *world.Frame, notes *engine.Notes) {
 	p.from, p.frame, p.notes, p.items, p.shapes = from, frame, notes, 0, 0
 	p.frames++
+	p.followed = p.followed[:0]
 	p.root.move(root, nil)
 	p.bodies.Begin(labels)
 	p.joints.Begin(labels)
@@ -74,7 +67,7 @@ func (p *Program) ReadBodies(from *memory.Snapshot, root uint64, labels *engine.
 	if p.bodyIDs.stale {
 		frame.Bodies = withoutRepeats(frame.Bodies, func(b *body) world.ID { return b.ID }, "body", notes)
 		for i := range frame.Bodies {
-			p.bodyIDs.list(i, frame.Bodies[i].Raw.Address, frame.Bodies[i].ID)
+			p.bodyIDs.list(i, frame.Bodies[i].Raw.Address, frame.Bodies[i].ID, frame.Bodies[i].Raw.Type)
 		}
 	}
 	p.bodyIDs.index(len(frame.Bodies))
@@ -117,6 +110,12 @@ func (p *Program) Ref(address uint64) (world.Ref, bool) {
 // MayList reports whether objects of a class could be bodies or joints. Any goroutine may ask.
 func (p *Program) MayList(class *prop.Type) bool { return slices.ContainsFunc(p.listed, class.IsA) }
 
+// IsBody reports whether the last frame has an object at a position among its bodies.
+func (p *Program) IsBody(position int, address uint64, class *prop.Type) bool {
+	listed := p.bodyIDs.listed
+	return position < len(listed) && listed[position].address == address && listed[position].class == class
+}
+
 // ClassAt is the class of the last frame's body or joint at an address, or nil.
 func (p *Program) ClassAt(address uint64) *prop.Type {
 	if found := p.bodies.Find(address); found != nil {
@@ -140,85 +139,6 @@ func (p *Program) identify(kind *objectKind, address uint64, data []byte) (id in
 }
 
 func isID(id int64) bool { return id <= world.MaxID && id >= -world.MaxID }
-
-func (p *Program) addBody(kind *bodyKind) {
-	form, address := p.formOf(kind)
-	var data []byte
-	if form != nil {
-		data = p.from.Keep(address, form.class.Size)
-	}
-	id, ok := int64(0), data != nil && form.hasID
-	if ok {
-		id = form.id.of(binary.LittleEndian.Uint64(data[form.id.offset:]))
-	}
-	if !ok || !isID(id) {
-		if id, ok = p.identify(&kind.objectKind, address, data); !ok {
-			return
-		}
-	}
-	tracked := p.bodies.See(address, uint64(id))
-	if tracked == nil {
-		return
-	}
-	if kind.id != nil {
-		tracked.ID = world.ID(id)
-	}
-	if len(p.frame.Bodies) == world.MaxBodies || p.shapes > world.MaxShapes {
-		p.notes.Add("what is over the limits of %d bodies and %d shapes is left out", world.MaxBodies, world.MaxShapes)
-		return
-	}
-	state := &tracked.State
-	if state.kind != kind || state.class != form.class || p.changed(&state.watch) {
-		state.class = form.class
-		p.define(kind, state, p.bodies.Label(address))
-	}
-	p.shapes += state.shapes
-	p.bodyIDs.list(len(p.frame.Bodies), address, tracked.ID)
-	prefetch.Spare(p.frame.Bodies, 4, 1)
-	added := room.Extend(&p.frame.Bodies)
-	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
-	added.Raw.Type, added.Raw.Address, added.Raw.Data = form.class, address, data // copying it whole would make the processor wait
-	if !form.copy(added, data) {
-		kind.state.apply(added)
-	} else if len(form.rest) > 0 {
-		form.rest.apply(added)
-	}
-}
-
-func (p *Program) define(kind *bodyKind, state *bodyState, label engine.Label) {
-	p.def = &bodyDef{Name: label.Name, Asset: label.Asset, Owner: label.Owner}
-	if len(kind.shapes.steps) > 0 {
-		p.def.Shapes = []shape{}
-	}
-	state.kind = kind
-	p.record(&kind.recorder, &state.watch, func() {
-		kind.def.apply(p.def)
-		kind.shapes.run()
-	})
-	// Like bodies come in runs, and sharing their shapes leaves less to keep and to collect.
-	if same(&kind.lastShapes, &p.def.Shapes) {
-		p.def.Shapes = kind.lastShapes
-	}
-	kind.lastShapes = p.def.Shapes
-	// A watched word of flags may have others in it that change all the time.
-	if !same(state.def, p.def) {
-		state.def, state.shapes = p.def, len(p.def.Shapes)
-	}
-}
-
-func (p *Program) addShape(kind world.ShapeType, values setters[shape], mesh *meshKind) {
-	added := world.NewShape(kind)
-	added.Mask = p.settings.AllGroups()
-	values.apply(&added)
-	if mesh != nil {
-		if added.Mesh = p.meshOf(mesh); added.Mesh == nil {
-			added.Type, added.Class = world.UnknownShape, "unreadable "+kind.String()
-		}
-	}
-	if p.shapes+len(p.def.Shapes) <= world.MaxShapes {
-		p.def.Shapes = append(p.def.Shapes, added)
-	}
-}
 
 func (p *Program) addJoint(kind *jointKind) {
 	var raw prop.Object

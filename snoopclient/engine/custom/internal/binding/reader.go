@@ -21,6 +21,7 @@ const allBits = math.MaxUint64
 // reader is the game's memory during one frame.
 type reader struct {
 	from    *memory.Snapshot
+	block   memory.Range // of the burst, which the last body lay in
 	classes Classes
 	notes   *engine.Notes
 	items   int
@@ -67,8 +68,20 @@ type anchor struct {
 	r       *reader
 	size    int
 	find    func() uint64 // nil for the root and for a loop's item
+	pointer plainPointer  // that find reads, if that is all that it does
 	// keepsTo, if set, helps [anchor.follows].
 	keepsTo func(object *place) bool
+}
+
+// plainPointer is eight bytes of another anchor's object. The zero one is none.
+type plainPointer struct {
+	holder  *anchor
+	offset  int
+	tagBits uint64
+}
+
+func (p plainPointer) in(holder []byte) uint64 {
+	return binary.LittleEndian.Uint64(holder[p.offset:]) &^ p.tagBits
 }
 
 // follows reports whether, for the rest of this frame, the anchor will be as far
@@ -90,6 +103,7 @@ func (r *reader) item(size int) *anchor { return r.anchor(size, nil) }
 
 // release lets go of the frame's bytes, which an anchor that is seldom used would keep alive.
 func (r *reader) release() {
+	r.block = memory.Range{}
 	for _, a := range r.anchors {
 		a.data = nil
 	}
@@ -99,6 +113,13 @@ func (r *reader) release() {
 func (a *anchor) move(address uint64, data []byte) {
 	a.address, a.data = address, data
 	a.r.nextRound()
+}
+
+// place is for a caller that has found the anchor's object itself.
+func (a *anchor) place(address, tick uint64) {
+	if a.address, a.tick = address, tick; a.data != nil {
+		a.data = nil
+	}
 }
 
 func (a *anchor) at() uint64 {

@@ -31,6 +31,7 @@ type shortcut struct {
 	tagBits    uint64
 	flagBits   byte
 	ids        *idTable
+	pointsAt   *prop.Type
 }
 
 type copyKind uint8
@@ -193,5 +194,5 @@ func bodyShortcut[T any](b *binder, v starlark.Value, field func(*T) *world.ID) 
 	if !ok || !isPointer || slot.Size != 8 || slot.Offset < 0 || p.field.Type.Elem.Kind != prop.Struct || p.field.Type.Elem.Container != nil {
 		return shortcut{}
 	}
-	return shortcut{copy: copyBodyID, base: p.base, start: slot.Offset, end: slot.Offset + slot.Size, to: to, tagBits: tagBits, ids: &b.program.bodyIDs}
+	return shortcut{copy: copyBodyID, base: p.base, start: slot.Offset, end: slot.Offset + slot.Size, to: to, tagBits: tagBits, ids: &b.program.bodyIDs, pointsAt: p.field.Type.Elem}
 }

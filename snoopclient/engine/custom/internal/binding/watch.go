@@ -58,9 +58,11 @@ func (p *Program) digestOf(w *watch) (sum uint64, ok bool) {
 	for i, address := range w.addresses[len(w.pattern.anchors):] {
 		region := &w.pattern.regions[i]
 		if region.address != address || region.frame != p.frames {
-			data := p.from.Keep(address, region.size)
-			if data == nil {
-				return 0, false
+			data := p.block.From(address)
+			if len(data) < region.size {
+				if data = p.from.Keep(address, region.size); data == nil {
+					return 0, false
+				}
 			}
 			region.address, region.frame, region.digest = address, p.frames, region.words.Add(0, data)
 		}
