@@ -74,6 +74,7 @@ func (p *Program) addBody(kind *bodyKind, address uint64) {
 	}
 	p.shapes += state.shapes
 	p.bodyIDs.list(len(p.frame.Bodies), address, tracked.ID, form.class)
+	prefetch.Spare(p.frame.Bodies, 4, 1)
 	added := room.Extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
 	added.Raw.Type, added.Raw.Address, added.Raw.Data = form.class, address, data // copying it whole would make the processor wait

@@ -46,7 +46,7 @@ func (p *Program) addContacts(k *contactKind, item *anchor, items memory.Range) 
 	// Each core takes the next share, so that one which starts late takes fewer.
 	done := make([]int, (len(added)+contactShare-1)/contactShare)
 	var taken atomic.Int64
-	work := func(*memory.Snapshot) {
+	work := func() {
 		for share := int(taken.Add(1)) - 1; share < len(done); share = int(taken.Add(1)) - 1 {
 			first := share * contactShare
 			to, from := added[first:min(first+contactShare, len(added))], items.Data[first*item.size:]
@@ -58,9 +58,10 @@ func (p *Program) addContacts(k *contactKind, item *anchor, items memory.Range) 
 		}
 	}
 	if len(added) < manyContacts {
-		work(nil)
+		work()
 	} else {
-		p.from.Beside(func() { work(nil) }, work)
+		start := func(*memory.Snapshot) { p.bodyIDs.fetch(); work() }
+		p.from.Beside(func() { start(nil) }, start)
 	}
 	copied := true
 	for share, count := range done {

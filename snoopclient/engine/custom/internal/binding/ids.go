@@ -2,8 +2,10 @@ package binding
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -45,6 +47,14 @@ func (t *idTable) index(count int) {
 	t.listed, t.stale = t.listed[:count], false
 	for _, body := range t.listed {
 		*t.slot(body.address) = body.idSlot
+	}
+}
+
+// fetch reads the table in order, which is many times faster than to miss each part of it in turn.
+func (t *idTable) fetch() {
+	const cacheSize = 512 << 10
+	if size := len(t.slots) * int(unsafe.Sizeof(idSlot{})); size <= cacheSize {
+		prefetch.Bytes((*byte)(unsafe.Pointer(&t.slots[0])), size)
 	}
 }
 
