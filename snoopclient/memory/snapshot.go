@@ -138,7 +138,7 @@ func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
 		return nil
 	}
 	p.last = p.blockAt(address)
-	data := p.last.slice(address, size)
+	data := p.last.Slice(address, size)
 	planned := data != nil
 	if !planned && s.burstOnly {
 		s.lacked = true
@@ -155,7 +155,7 @@ func (s *Snapshot) get(p *plan, address uint64, size int) []byte {
 func (s *Snapshot) miss(address uint64, size int) []byte {
 	start := address &^ (pageSize - 1)
 	known, seen := s.pages[start]
-	if data := known.slice(address, size); data != nil || seen && len(known.Data) == 0 {
+	if data := known.Slice(address, size); data != nil || seen && len(known.Data) == 0 {
 		return data
 	}
 	length := max(readAhead, (int(address-start)+size+pageSize-1)&^(pageSize-1))
@@ -168,7 +168,7 @@ func (s *Snapshot) miss(address uint64, size int) []byte {
 	for at := pageSize; at < min(len(block.Data), readAhead); at += pageSize {
 		s.pages[start+uint64(at)] = block
 	}
-	return block.slice(address, size)
+	return block.Slice(address, size)
 }
 
 // late reads up to length bytes outside the burst, of which those before needed matter.
@@ -228,7 +228,8 @@ func (r Range) From(address uint64) []byte {
 	return nil
 }
 
-func (r Range) slice(address uint64, size int) []byte {
+// Slice is nil unless the range has all of those bytes.
+func (r Range) Slice(address uint64, size int) []byte {
 	offset := address - r.Address
 	if offset >= uint64(len(r.Data)) || size > len(r.Data)-int(offset) {
 		return nil

@@ -9,6 +9,8 @@ import (
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/internal/floats"
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
+	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -57,13 +59,21 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	for i := range count {
 		r.slots[i] = slot{solid: world.NoBody}
 		if i+bodiesAhead < count {
-			from.WillKeep(engine.Pointer(list, 8*(i+bodiesAhead)), at.Size+r.at.motion.Size) // Jolt allocates the two as one
+			later, size := engine.Pointer(list, 8*(i+bodiesAhead)), at.Size+r.at.motion.Size // Jolt allocates the two as one
+			if data := r.block.From(later); data != nil {
+				prefetch.Bytes(&data[0], size)
+			} else {
+				from.WillKeep(later, size)
+			}
 		}
 		address := engine.Pointer(list, 8*i)
 		if address&freedSlot != 0 {
 			continue
 		}
-		data := from.Keep(address, at.Size)
+		data := r.block.Slice(address, at.Size)
+		if data == nil {
+			r.block, data = from.Around(address), from.Keep(address, at.Size)
+		}
 		if !r.at.belongsIn(i, data) {
 			r.notes.Add("the body at %#x can't be read; the game may have been changing it", address)
 			continue
@@ -81,7 +91,7 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 			r.readBody(from, frame, tracked, data)
 		}
 	}
-	r.regroup = r.regroup || len(r.grouped) != wereGrouped
+	r.regroup, r.block = r.regroup || len(r.grouped) != wereGrouped, memory.Range{}
 }
 
 // readBody sets objects field by field, since copying a struct that was just built makes the
@@ -94,10 +104,12 @@ func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *en
 	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
 	var motion []byte
 	if address := engine.Pointer(data, at.motion); address != 0 {
-		if motion = from.Keep(address, r.at.motion.Size); motion != nil {
+		if motion = r.block.Slice(address, r.at.motion.Size); motion == nil {
+			motion = from.Keep(address, r.at.motion.Size)
+		}
+		if motion != nil {
 			defining = r.at.motion.defining.Add(digest.Mix(defining, 1), motion)
-			frame.Owned = append(frame.Owned, prop.Object{})
-			owned := &frame.Owned[len(frame.Owned)-1]
+			owned := room.Extend(&frame.Owned)
 			owned.Type, owned.Address, owned.Data = r.at.motion.Type, address, motion
 		}
 	}

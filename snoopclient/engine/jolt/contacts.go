@@ -5,10 +5,9 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/floats"
-	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/touching"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -21,7 +20,9 @@ type contactReader struct {
 	at             *offsets
 	bodies         []byte // pointers, by slot
 	store, buckets []byte
+	block          memory.Range // of the burst, which the last body lay in
 	marks          []marks
+	entries        []uint32
 	list           touching.List
 	_              touching.Apart
 }
@@ -51,36 +52,56 @@ func atomicInt(atomic engine.Object) int32 {
 // read goes by the store, and not by the buckets, since that is nearly in the order of the bodies and so
 // spares the processor's cache. It goes backwards, since a chain nearly always leads to an older entry.
 func (c *contactReader) read(from *memory.Snapshot) {
-	const mostPasses = 64 // each follows at least one more link of every chain
+	const (
+		mostPasses = 64 // each follows at least one more link of every chain
+		piece      = storePiece / markedBytes
+	)
 	c.list.Begin()
 	c.markHeads()
-	budget := len(c.store) / c.at.manifold.pointSize // no more points fit, unless entries overlap
-	var a, b placement
+	c.block = memory.Range{}
 	for pass, found := 0, true; found && pass < mostPasses; pass++ {
 		found = false
-		for i := len(c.marks) - 1; i >= 0; i-- {
-			if ahead := markedBytes * (i - 12); ahead >= 0 && pass == 0 {
-				prefetch.Bytes(&c.store[ahead], markedBytes)
+		for end := len(c.marks) - 1; end > 0; end -= piece {
+			entries := c.takeMarked(max(end-piece, 0), end)
+			for batch := range slices.Chunk(entries, manifoldBatch) {
+				c.addManifolds(from, batch)
 			}
-			for m := &c.marks[i]; m.entries != m.read && c.list.Points() <= budget; found = true {
-				word := bits.Len64(m.entries&^m.read) - 1
-				m.read |= 1 << word
-				if entry := c.store[markedBytes*i+4*word:]; len(entry) >= c.at.manifold.points {
-					c.mark(uint32(engine.Int32(entry, c.at.manifold.next)))
-					c.addManifold(from, entry, &a, &b)
-				}
+			found = found || len(entries) > 0
+		}
+	}
+	c.block = memory.Range{}
+}
+
+// takeMarked returns the unread entries of a part of the store, and marks those that they lead to.
+func (c *contactReader) takeMarked(first, end int) []uint32 {
+	entries, at := c.entries[:0], &c.at.manifold
+	for i := end - 1; i >= first; i-- {
+		for m := &c.marks[i]; m.entries != m.read; {
+			word := bits.Len64(m.entries&^m.read) - 1
+			m.read |= 1 << (word & 63)
+			if entry := markedBytes*i + 4*word; entry+at.points <= len(c.store) {
+				c.mark(uint32(engine.Int32(c.store, entry+at.next)))
+				entries = append(entries, uint32(entry))
 			}
 		}
 	}
+	if cap(entries) > cap(c.entries) {
+		c.entries = entries
+	}
+	return entries
 }
 
 // marks has a bit for each word of a part of the store.
 type marks struct{ entries, read uint64 }
 
-const markedBytes = 64 * 4
+const (
+	markedBytes   = 64 * 4
+	storePiece    = 48 * markedBytes // has about a batch of manifolds
+	manifoldBatch = 64
+)
 
 func (c *contactReader) markHeads() {
-	count := len(c.store)/markedBytes + 1
+	count := len(c.store)/markedBytes + 2
 	c.marks = slices.Grow(c.marks[:0], count)[:count]
 	clear(c.marks)
 	// Empty buckets are left out first, with no branch, since no processor can guess which they are.
@@ -98,47 +119,52 @@ func (c *contactReader) markHeads() {
 	}
 }
 
-// mark passes over the offset that ends a chain, which has all bits set.
+// mark sends an offset that is no entry's, such as the one that ends a chain, to the last of the marks.
 func (c *contactReader) mark(offset uint32) {
-	if offset%4 == 0 && int(offset) < len(c.store) {
-		c.marks[offset/markedBytes].entries |= 1 << (offset / 4 % 64)
-	}
+	word := uint(bits.RotateLeft32(offset, -2))
+	c.marks[min(word/64, uint(len(c.marks)-1))].entries |= 1 << (word % 64)
 }
 
-// place reports false for a body that is gone.
-func (c *contactReader) place(from *memory.Snapshot, p *placement, id int32) bool {
-	at, slot := &c.at.body, int(id)&slotMask
-	if 8*slot >= len(c.bodies) || engine.Pointer(c.bodies, 8*slot)&freedSlot != 0 {
-		return false
+// body is nil for one that is gone.
+func (c *contactReader) body(from *memory.Snapshot, id uint32) *byte {
+	slot := 8 * int(id&slotMask)
+	if slot >= len(c.bodies) {
+		return nil
 	}
-	data := from.Keep(engine.Pointer(c.bodies, 8*slot), at.Size)
-	if data == nil {
-		return false
+	address := engine.Pointer(c.bodies, slot)
+	if address&freedSlot != 0 {
+		return nil
 	}
-	if ahead := 8 * (slot - bodiesAhead); ahead >= 0 { // manifolds come nearly in the order of the bodies
-		from.WillKeep(engine.Pointer(c.bodies, ahead), at.rotation+16)
+	data := c.block.From(address)
+	if len(data) < c.at.body.Size {
+		c.block, data = from.Around(address), from.Keep(address, c.at.body.Size)
 	}
-	body := floats.Of(data, at.Size)
-	p.rotation = *body.Four(at.rotation)
-	if at.precision == single {
-		body.Copy(&p.center, at.position)
-	} else {
-		at.precision.ReadVec3(&p.center, data, at.position)
-	}
-	p.id, p.known = id, true
-	return true
+	return unsafe.SliceData(data)
 }
 
-func (p *placement) is(id int32) bool { return p.known && p.id == id }
-
-func (c *contactReader) addManifold(from *memory.Snapshot, entry []byte, onA, onB *placement) {
-	at := &c.at.manifold
-	a, b, count := engine.Int32(entry, at.bodyA), engine.Int32(entry, at.bodyB), int(binary.LittleEndian.Uint16(entry[at.count:]))
-	if at.points+count*at.pointSize > len(entry) || !onA.is(a) && !c.place(from, onA, a) || !onB.is(b) && !c.place(from, onB, b) {
-		return
+func (c *contactReader) addManifolds(from *memory.Snapshot, entries []uint32) {
+	var manifolds [manifoldBatch]manifold
+	at, count, first := &c.at.manifold, 0, len(c.list.Points())
+	room := len(c.store)/at.pointSize - first // no more points fit, unless entries overlap
+	var idA, idB uint32                       // a run of manifolds often shares a body, such as the ground
+	var bodyA, bodyB *byte
+	for _, offset := range entries {
+		entry := c.store[offset:]
+		a, b, points := uint32(engine.Int32(entry, at.bodyA)), uint32(engine.Int32(entry, at.bodyB)), int(binary.LittleEndian.Uint16(entry[at.count:]))
+		if a != idA || bodyA == nil {
+			idA, bodyA = a, c.body(from, a)
+		}
+		if b != idB || bodyB == nil {
+			idB, bodyB = b, c.body(from, b)
+		}
+		if at.points+points*at.pointSize <= len(entry) && points <= room && bodyA != nil && bodyB != nil {
+			m := &manifolds[count]
+			m.entry, m.a, m.b, m.count = &entry[0], bodyA, bodyB, points
+			m.ids = *c.list.AddUnset(uint64(a), uint64(b), points)
+			count, room = count+1, room-points
+		}
 	}
-	contacts, ids := c.list.AddUnset(uint64(uint32(a)), uint64(uint32(b)), count)
-	placePoints(contacts, entry, at, onA, onB, ids)
+	placePoints(c.list.Points()[first:], manifolds[:count], at)
 }
 
 // solidBody returns the id of the body with one of Jolt's ids, unless it is gone or a sensor.

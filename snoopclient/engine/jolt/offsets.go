@@ -78,6 +78,7 @@ func bind(b *engine.Binder) *offsets {
 	c.normal, c.count = b.Offset(entry, "mValue.mContactNormal", 12), b.Offset(entry, "mValue.mNumContactPoints", 2)
 	c.points, c.pointSize = b.Offset(entry, "mValue.mContactPoints", 1), point.Size
 	c.onA, c.onB = c.points+b.Offset(point, "mPosition1", 12), c.points+b.Offset(point, "mPosition2", 12)
+	c.center, c.rotation, c.precision = body.position, body.rotation, body.precision
 	c.impulse = c.points + b.Offset(point, "mNonPenetrationLambda", 4)
 	if b.Err == nil && max(c.bodyA+4, c.bodyB+4, c.next+4, c.normal+12, c.count+2) > c.points {
 		b.Err = errors.New("its cached manifold has fields after its points")

@@ -1,36 +1,46 @@
 package jolt
 
 import (
+	"unsafe"
+
+	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/world"
 )
 
-// placement is a body's rotation and its centre of mass, from which Jolt measures contacts.
-// A run of manifolds often shares one, such as the ground's.
-type placement struct {
-	id       int32
-	known    bool
-	rotation [4]float32
-	center   world.Vec3
-}
-
-func (p *placement) turn(v world.Vec3) world.Vec3 {
-	q := &p.rotation
-	return world.QuatOf(float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])).Rotate(v)
+// manifold is an entry of Jolt's store with its two bodies. Whoever makes one has checked that they are whole.
+type manifold struct {
+	entry, a, b *byte
+	ids         world.Pair
+	count       int // of its points
 }
 
 // manifoldOffsets count from the start of an entry, and those of a point are the first point's.
 type manifoldOffsets struct {
 	bodyA, bodyB, next, normal, count, points int
 	pointSize, onA, onB, impulse              int
+	// Of a body. Jolt measures contacts from its centre of mass.
+	center, rotation int
+	precision        engine.Precision
 }
 
-// placePointsPortably takes a manifold's points into the world's space.
-func placePointsPortably(to []world.Contact, entry []byte, at *manifoldOffsets, a, b *placement, ids *world.Pair) {
-	normal := b.turn(single.Vec3(entry, at.normal)).Mul(-1)
-	for i := range to {
-		point := entry[i*at.pointSize:]
-		onA, onB := a.turn(single.Vec3(point, at.onA)).Add(a.center), b.turn(single.Vec3(point, at.onB)).Add(b.center)
-		to[i].A, to[i].B, to[i].Position, to[i].Normal = ids.A, ids.B, onB, normal
-		to[i].Depth, to[i].Impulse = world.Some(onB.Sub(onA).Dot(normal)), world.Some(single.Real(point, at.impulse))
+func (at *manifoldOffsets) pose(body *byte) world.Pose {
+	data := unsafe.Slice(body, max(at.center+3*int(at.precision), at.rotation+16))
+	return world.Pose{Position: at.precision.Vec3(data, at.center), Rotation: world.Quat{V: single.Vec3(data, at.rotation), W: single.Real(data, at.rotation+12)}}
+}
+
+// placePointsPortably takes manifolds' points into the world's space.
+func placePointsPortably(to []world.Contact, manifolds []manifold, at *manifoldOffsets) {
+	for _, m := range manifolds {
+		entry, a, b := unsafe.Slice(m.entry, at.points+m.count*at.pointSize), at.pose(m.a), at.pose(m.b)
+		normal := b.Rotation.Rotate(single.Vec3(entry, at.normal)).Mul(-1)
+		for i := range m.count {
+			point := entry[i*at.pointSize:]
+			onA, onB := a.Apply(single.Vec3(point, at.onA)), b.Apply(single.Vec3(point, at.onB))
+			to[i] = world.Contact{
+				A: m.ids.A, B: m.ids.B, Position: onB, Normal: normal,
+				Depth: world.Some(onB.Sub(onA).Dot(normal)), Impulse: world.Some(single.Real(point, at.impulse)),
+			}
+		}
+		to = to[m.count:]
 	}
 }

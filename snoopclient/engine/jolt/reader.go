@@ -20,8 +20,9 @@ type reader struct {
 	bodies   engine.Tracker[bodyState]
 	joints   engine.Tracker[jointState]
 	shapes   shapeCache
-	slots    []slot // this frame's bodies, by the index in their ids
-	members  uint64 // a digest of the slots
+	block    memory.Range // of the burst, which the last body lay in
+	slots    []slot       // this frame's bodies, by the index in their ids
+	members  uint64       // a digest of the slots
 	contacts contactReader
 	room     room.Bodies
 	subTypes map[uint64]string // constraints' classes, by vtable

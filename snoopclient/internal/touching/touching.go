@@ -40,15 +40,16 @@ func (l *List) Begin() { l.count, l.contacts = 0, unzeroed.Contacts(l.room) }
 // contacts, whose fields but A and B the caller must all set.
 func (l *List) Add(a, b uint64, points int) []world.Contact {
 	prefetch.Spare(l.contacts, contactsAhead, points)
-	added, ids := l.AddUnset(a, b, points)
+	ids := l.AddUnset(a, b, points)
+	added := l.contacts[len(l.contacts)-points:]
 	for i, idA, idB := 0, ids.A, ids.B; i < len(added); i++ {
 		added[i].A, added[i].B = idA, idB
 	}
 	return added
 }
 
-// AddUnset is [List.Add] for a caller that sets A and B too, from ids.
-func (l *List) AddUnset(a, b uint64, points int) (added []world.Contact, ids *world.Pair) {
+// AddUnset is [List.Add] for a caller that sets the contacts among [List.Points], and their A and B too, from ids.
+func (l *List) AddUnset(a, b uint64, points int) (ids *world.Pair) {
 	if l.count == len(l.couples) {
 		l.couples = append(l.couples, couple{})
 	}
@@ -61,11 +62,11 @@ func (l *List) AddUnset(a, b uint64, points int) (added []world.Contact, ids *wo
 		l.contacts = slices.Grow(l.contacts, points)
 	}
 	l.contacts = l.contacts[:first+points]
-	return l.contacts[first:], &c.ids
+	return &c.ids
 }
 
-// Points is how many contacts have been added.
-func (l *List) Points() int { return len(l.contacts) }
+// Points are the contacts that have been added.
+func (l *List) Points() []world.Contact { return l.contacts }
 
 // Finish returns the contacts, without those of a key that is no body. members
 // is a digest that changes whenever an answer of idOf does.
