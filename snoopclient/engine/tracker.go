@@ -81,6 +81,18 @@ func (t *Tracker[State]) idFor(object identity) world.ID {
 	return t.lastID
 }
 
+// Again is the quick part of [Tracker.See], for an object that comes where it did in the last frame. It is nil for any other.
+func (t *Tracker[State]) Again(address, serial uint64) *Tracked[State] {
+	if t.seen < len(t.order) {
+		if object := t.order[t.seen]; object != nil && object.Address == address && object.serial == serial && object.frame != t.frame {
+			object.frame = t.frame
+			t.seen++
+			return object
+		}
+	}
+	return nil
+}
+
 // See reports an object of this frame. serial is anything that tells it from an
 // earlier one at the same address. The result is nil if it was already seen.
 func (t *Tracker[State]) See(address, serial uint64) *Tracked[State] {

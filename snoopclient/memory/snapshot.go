@@ -221,7 +221,7 @@ func (s *Snapshot) Cost() Cost { return s.cost }
 func (s *Snapshot) Err() error { return s.err }
 
 // From returns the bytes from an address to the range's end, or nil.
-func (r Range) From(address uint64) []byte {
+func (r *Range) From(address uint64) []byte {
 	if offset := address - r.Address; offset < uint64(len(r.Data)) {
 		return r.Data[offset:]
 	}
@@ -229,12 +229,12 @@ func (r Range) From(address uint64) []byte {
 }
 
 // Slice is nil unless the range has all of those bytes.
-func (r Range) Slice(address uint64, size int) []byte {
-	offset := address - r.Address
-	if offset >= uint64(len(r.Data)) || size > len(r.Data)-int(offset) {
-		return nil
+func (r *Range) Slice(address uint64, size int) []byte {
+	start := address - r.Address
+	if end := start + uint64(size); start < end && end <= uint64(len(r.Data)) {
+		return r.Data[start:end:end]
 	}
-	return r.Data[offset:][:size:size]
+	return nil
 }
 
 type span struct{ start, end uint64 }

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/floats"
 	"github.com/physbed/physbed/snoopclient/internal/touching"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 )
@@ -19,7 +19,7 @@ const (
 // flat is a vector in the plane. Go keeps a struct in registers, as it doesn't an array.
 type flat struct{ x, y float64 }
 
-func flatAt(object floats.Start, at int) flat { return flat{object.One(at), object.One(at + 4)} }
+func flatAt(object unchecked.Start, at int) flat { return flat{object.One(at), object.One(at + 4)} }
 
 // contactReader shares nothing with the reading of bodies, so it can run beside it.
 type contactReader struct {
@@ -60,8 +60,8 @@ func (c *contactReader) find(from *memory.Snapshot, s *side, address, fixture ui
 	if shape == nil {
 		return false
 	}
-	pose := floats.Of(body, at.body.Size)
-	s.fixture, s.origin, s.radius = fixture, flatAt(pose, at.body.position), floats.Of(shape, at.shape.Size).One(at.shape.radius)
+	pose := unchecked.Of(body, at.body.Size)
+	s.fixture, s.origin, s.radius = fixture, flatAt(pose, at.body.position), unchecked.Of(shape, at.shape.Size).One(at.shape.radius)
 	s.sine, s.cosine = pose.One(at.body.sine), pose.One(at.body.cosine)
 	return true
 }
@@ -93,7 +93,7 @@ func (c *contactReader) setPoints(contacts []world.Contact, data []byte, a, b *s
 	if kind == onFaceOfB {
 		face, other, towardsA = b, a, 1
 	}
-	contact := floats.Of(data, at.Size)
+	contact := unchecked.Of(data, at.Size)
 	onFace, outward := face.place(flatAt(contact, at.point)), face.turn(flatAt(contact, at.normal))
 	for i := range contacts {
 		point := other.place(flatAt(contact, at.points[i]))

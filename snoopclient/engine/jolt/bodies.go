@@ -8,9 +8,9 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
-	"github.com/physbed/physbed/snoopclient/internal/floats"
 	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/room"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -52,84 +52,106 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	}
 	r.bodies.Begin(labels)
 	r.shapes.begin()
+	r.from, r.frame = from, frame
 	frame.Bodies, frame.Owned = r.room.Take(count), make([]prop.Object, 0, count+len(r.shapes.owned))
 	wereGrouped := len(r.grouped)
 	r.slots, r.grouped, r.members = slices.Grow(r.slots[:0], count)[:count], r.grouped[:0], 0
 	r.gravity, r.newGravity = gravity, r.settings != nil && r.settings.Gravity.Value != gravity
+	var fetched uint64
 	for i := range count {
-		r.slots[i] = slot{solid: world.NoBody}
 		if i+bodiesAhead < count {
-			later, size := engine.Pointer(list, 8*(i+bodiesAhead)), at.Size+r.at.motion.Size // Jolt allocates the two as one
-			if data := r.block.From(later); data != nil {
-				prefetch.Bytes(&data[0], size)
-			} else {
-				from.WillKeep(later, size)
+			later := engine.Pointer(list, 8*(i+bodiesAhead))
+			if prefetch.Jumps(fetched, later) {
+				from.WillKeep(later, at.Size+r.at.motion.Size) // Jolt allocates the two as one
 			}
+			fetched = later
 		}
-		address := engine.Pointer(list, 8*i)
-		if address&freedSlot != 0 {
-			continue
-		}
-		data := r.block.Slice(address, at.Size)
-		if data == nil {
-			r.block, data = from.Around(address), from.Keep(address, at.Size)
-		}
-		if !r.at.belongsIn(i, data) {
-			r.notes.Add("the body at %#x can't be read; the game may have been changing it", address)
-			continue
-		}
-		id := uint32(engine.Int32(data, at.id))
-		tracked := r.bodies.See(address, uint64(id))
-		switch {
-		case tracked == nil:
-		case data[at.bodyType] != 0:
-			r.readCloth(from, frame, tracked, prop.Object{Type: at.Type, Address: address, Data: data})
-		default:
-			if data[at.flags]&sensorFlag == 0 {
-				r.slots[i], r.members = slot{id, tracked.ID}, digest.Mix(digest.Mix(r.members, uint64(id)), uint64(tracked.ID))
-			}
-			r.readBody(from, frame, tracked, data)
+		r.slots[i] = slot{solid: world.NoBody}
+		if address := engine.Pointer(list, 8*i); address&freedSlot == 0 {
+			r.readBody(i, address)
 		}
 	}
-	r.regroup, r.block = r.regroup || len(r.grouped) != wereGrouped, memory.Range{}
+	r.regroup, r.from, r.frame, r.block = r.regroup || len(r.grouped) != wereGrouped, nil, nil, memory.Range{}
+}
+
+// keep is for what the block lacks.
+func (r *reader) keep(address uint64, size int) []byte {
+	r.block = r.from.Around(address)
+	return r.from.Keep(address, size)
 }
 
 // readBody sets objects field by field, since copying a struct that was just built makes the
 // processor wait. What is seldom needed is in other functions, which leaves this one its registers.
-func (r *reader) readBody(from *memory.Snapshot, frame *world.Frame, tracked *engine.Tracked[bodyState], data []byte) {
-	at, state, position := &r.at.body, &tracked.State, len(frame.Bodies)
-	frame.Bodies = frame.Bodies[:position+1]
-	body := &frame.Bodies[position]
-	body.Raw.Type, body.Raw.Address, body.Raw.Data = at.Type, tracked.Address, data
-	defining := at.defining.Add(uint64(data[at.flags]&(sensorFlag|inBroadPhaseFlag)), data)
-	var motion []byte
-	if address := engine.Pointer(data, at.motion); address != 0 {
-		if motion = r.block.Slice(address, r.at.motion.Size); motion == nil {
-			motion = from.Keep(address, r.at.motion.Size)
+func (r *reader) readBody(index int, address uint64) {
+	at := r.at
+	data := r.block.Slice(address, at.body.Size)
+	if data == nil {
+		data = r.keep(address, at.body.Size)
+	}
+	if data == nil || int(unchecked.Of(data, 1).Uint32(at.body.id)&slotMask) != index {
+		r.noteUnreadable(address)
+		return
+	}
+	fields := unchecked.Of(data, 1)
+	id := fields.Uint32(at.body.id)
+	tracked := r.bodies.Again(address, uint64(id))
+	if tracked == nil {
+		if tracked = r.bodies.See(address, uint64(id)); tracked == nil {
+			return
 		}
-		if motion != nil {
-			defining = r.at.motion.defining.Add(digest.Mix(defining, 1), motion)
-			owned := room.Extend(&frame.Owned)
-			owned.Type, owned.Address, owned.Data = r.at.motion.Type, address, motion
-		}
+	}
+	if fields.Byte(at.body.bodyType) != 0 {
+		r.readCloth(r.from, r.frame, tracked, prop.Object{Type: at.body.Type, Address: address, Data: data})
+		return
+	}
+	flags := fields.Byte(at.body.flags)
+	if flags&sensorFlag == 0 {
+		r.slots[index], r.members = slot{id, tracked.ID}, digest.Mix(r.members, digest.Mix(0, uint64(tracked.ID))^uint64(id))
+	}
+	state, position := &tracked.State, len(r.frame.Bodies)
+	r.frame.Bodies = r.frame.Bodies[:position+1]
+	body := &r.frame.Bodies[position]
+	body.ID, body.EngineBounds.Known, body.Raw.Type, body.Raw.Address, body.Raw.Data = tracked.ID, true, at.body.Type, address, data
+	defining := at.body.defining.Add(uint64(flags&(sensorFlag|inBroadPhaseFlag)), data)
+	motion := r.ownMotion(fields.Pointer(at.body.motion))
+	if motion != nil {
+		defining = at.motion.defining.Add(digest.Mix(defining, 1), motion)
 	}
 	// The digest covers the shape's address.
 	if state.shape == nil || defining != state.digest || state.shape.checked != r.shapes.frame || r.newGravity {
-		r.checkDefinition(from, tracked, body, motion, defining)
+		r.checkDefinition(r.from, tracked, body, motion, defining)
 	}
-	if state.unusual {
-		r.noteUnusual(tracked)
-	}
-	state.position, body.ID, body.BodyDef, body.EngineBounds.Known = int32(position), tracked.ID, state.def, true
+	state.position, body.BodyDef = int32(position), state.def
 	if !state.moves {
 		motion = nil
 	}
-	if body.Asleep = motion != nil && engine.Int32(motion, r.at.motion.activeIndex) == invalidIndex; !r.at.copyState(body, data, motion) {
-		r.at.copyStateExactly(body, data, motion)
+	if !at.copyState(body, fields, motion) {
+		at.copyStateExactly(body, body.Raw.Data, motion)
 	}
 	if state.offCenter {
 		moveToOrigin(body, &state.shape.center)
 	}
+	if state.unusual {
+		r.noteUnusual(tracked)
+	}
+}
+
+func (r *reader) noteUnreadable(address uint64) {
+	r.notes.Add("the body at %#x can't be read; the game may have been changing it", address)
+}
+
+// ownMotion returns nil if there is none, or it can't be read.
+func (r *reader) ownMotion(address uint64) []byte {
+	class := r.at.motion.Type
+	data := r.block.Slice(address, class.Size)
+	if data == nil {
+		if data = r.from.Keep(address, class.Size); data == nil {
+			return nil
+		}
+	}
+	owned := room.Extend(&r.frame.Owned)
+	owned.Type, owned.Address, owned.Data = class, address, data
+	return data
 }
 
 // moveToOrigin is needed since Jolt keeps the centre of mass, and works out the origin when it is asked.
@@ -163,19 +185,18 @@ func (r *reader) noteUnusual(tracked *engine.Tracked[bodyState]) {
 }
 
 // copyState reports false if it may have lost a NaN's bits.
-func (at *offsets) copyState(to *world.Body, data, moving []byte) bool {
+func (at *offsets) copyState(to *world.Body, body unchecked.Start, moving []byte) bool {
 	b, m := &at.body, &at.motion
-	body := floats.Of(data, b.Size)
-	to.Rotation.W = body.One(b.rotation + 12)
-	sum := body.Copy(&to.Rotation.V, b.rotation) + to.Rotation.W
+	sum := body.CopyQuat(&to.Rotation, b.rotation)
 	sum += body.Copy(&to.EngineBounds.Value.Min, b.min) + body.Copy(&to.EngineBounds.Value.Max, b.max)
 	if b.precision == single {
 		sum += body.Copy(&to.Position, b.position)
 	} else {
-		b.precision.ReadVec3(&to.Position, data, b.position)
+		b.precision.ReadVec3(&to.Position, to.Raw.Data, b.position)
 	}
 	if moving != nil {
-		motion := floats.Of(moving, m.Size)
+		motion := unchecked.Of(moving, m.Size)
+		to.Asleep = int32(motion.Uint32(m.activeIndex)) == invalidIndex
 		sum += motion.Copy(&to.LinearVelocity, m.velocity) + motion.Copy(&to.AngularVelocity, m.spin)
 	}
 	return !math.IsNaN(sum)

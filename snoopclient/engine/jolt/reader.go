@@ -20,14 +20,18 @@ type reader struct {
 	bodies   engine.Tracker[bodyState]
 	joints   engine.Tracker[jointState]
 	shapes   shapeCache
-	block    memory.Range // of the burst, which the last body lay in
-	slots    []slot       // this frame's bodies, by the index in their ids
-	members  uint64       // a digest of the slots
+	slots    []slot // this frame's bodies, by the index in their ids
+	members  uint64 // a digest of the slots
 	contacts contactReader
 	room     room.Bodies
 	subTypes map[uint64]string // constraints' classes, by vtable
 	settings *world.Settings
 	notes    engine.Notes
+
+	// While bodies are read.
+	from  *memory.Snapshot
+	frame *world.Frame
+	block memory.Range // of the burst, which the last body lay in
 
 	grouped    []*engine.Tracked[bodyState] // this frame's bodies that have a group filter
 	regroup    bool

@@ -8,6 +8,9 @@ import "unsafe"
 // Bytes fetches size bytes. It is only a hint, so they may run past their allocation.
 func Bytes(start *byte, size int) { fetch(start, size) }
 
+// Jumps reports whether an address is too far from the last for the processor to fetch it unasked.
+func Jumps(last, next uint64) bool { return next-last > 1024 }
+
 // Spare fetches count items of a list's spare room, starting a distance past its end.
 func Spare[T any](list []T, distance, count int) {
 	if at := len(list) + distance; at < cap(list) {

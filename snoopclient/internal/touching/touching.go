@@ -24,6 +24,8 @@ type List struct {
 	members  uint64
 	contacts []world.Contact
 	room     int
+	// settled says that every couple has the ids of two bodies.
+	settled bool
 }
 
 type couple struct {
@@ -51,12 +53,12 @@ func (l *List) Add(a, b uint64, points int) []world.Contact {
 // AddUnset is [List.Add] for a caller that sets the contacts among [List.Points], and their A and B too, from ids.
 func (l *List) AddUnset(a, b uint64, points int) (ids *world.Pair) {
 	if l.count == len(l.couples) {
-		l.couples = append(l.couples, couple{})
+		l.couples, l.settled = append(l.couples, couple{}), false
 	}
 	c, first := &l.couples[l.count], len(l.contacts)
 	l.count++
 	if c.points = int32(points); c.a != a || c.b != b {
-		c.a, c.b, c.known = a, b, false
+		c.a, c.b, c.known, l.settled = a, b, false, false
 	}
 	if first+points > cap(l.contacts) {
 		l.contacts = slices.Grow(l.contacts, points)
@@ -71,27 +73,34 @@ func (l *List) Points() []world.Contact { return l.contacts }
 // Finish returns the contacts, without those of a key that is no body. members
 // is a digest that changes whenever an answer of idOf does.
 func (l *List) Finish(members uint64, idOf func(key uint64) world.ID) []world.Contact {
-	contacts, first, strangers := l.contacts, 0, false
-	l.couples = l.couples[:l.count]
+	contacts := l.contacts
+	l.couples, l.contacts, l.room = l.couples[:l.count], nil, len(contacts)+len(contacts)/32
+	if !l.settled || members != l.members {
+		l.settled, l.members = l.identify(contacts, members == l.members, idOf), members
+	}
+	if !l.settled {
+		contacts = slices.DeleteFunc(contacts, func(c world.Contact) bool { return c.A == world.NoBody || c.B == world.NoBody })
+	}
+	return slices.Clip(contacts)
+}
+
+// identify reports whether all keys are bodies.
+func (l *List) identify(contacts []world.Contact, sameMembers bool, idOf func(key uint64) world.ID) bool {
+	all := true
 	for i := range l.couples {
 		c := &l.couples[i]
-		if !c.known || members != l.members {
+		if !c.known || !sameMembers {
 			if ids := (world.Pair{A: idOf(c.a), B: idOf(c.b)}); ids != c.ids {
 				c.ids = ids
-				for at := first; at < first+int(c.points); at++ {
+				for at := range c.points {
 					contacts[at].A, contacts[at].B = ids.A, ids.B
 				}
 			}
 			c.known = true
 		}
-		first += int(c.points)
-		strangers = strangers || c.ids.A == world.NoBody || c.ids.B == world.NoBody
+		contacts, all = contacts[c.points:], all && c.ids.A != world.NoBody && c.ids.B != world.NoBody
 	}
-	l.members, l.contacts, l.room = members, nil, first+first/32
-	if strangers {
-		contacts = slices.DeleteFunc(contacts, func(c world.Contact) bool { return c.A == world.NoBody || c.B == world.NoBody })
-	}
-	return slices.Clip(contacts)
+	return all
 }
 
 // Pairs returns the couples of a finished list whose keys are both bodies.

@@ -56,9 +56,11 @@ func (p *Program) addBody(kind *bodyKind, address uint64) {
 			return
 		}
 	}
-	tracked := p.bodies.See(address, uint64(id))
+	tracked := p.bodies.Again(address, uint64(id))
 	if tracked == nil {
-		return
+		if tracked = p.bodies.See(address, uint64(id)); tracked == nil {
+			return
+		}
 	}
 	if kind.id != nil {
 		tracked.ID = world.ID(id)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/physbed/physbed/snoopclient/internal/floats"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/world"
 )
 
@@ -80,7 +80,7 @@ func (f *form) starts(data []byte) bool {
 
 // copy reports false if it may have lost a NaN's bits.
 func (f *form) copy(to *body, object []byte) bool {
-	from, sum := floats.Of(object, f.size), 0.0
+	from, sum := unchecked.Of(object, f.size), 0.0
 	for i := range f.copies {
 		c := &f.copies[i]
 		switch field := unsafe.Add(unsafe.Pointer(to), c.to); c.copy {

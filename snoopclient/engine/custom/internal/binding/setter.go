@@ -9,7 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"github.com/physbed/physbed/snoopclient/internal/floats"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -87,7 +87,7 @@ func (s setters[T]) copyAll(to []T, item *anchor, items []byte) bool {
 // if some need the setter's function after all, as a NaN does to keep its bits.
 func (c *shortcut) copyAll(items []byte, size int, to unsafe.Pointer, stride uintptr) bool {
 	at, offset, sum := c.start, c.to, 0.0
-	from := floats.Of(items, size)
+	from := unchecked.Of(items, size)
 	switch c.copy {
 	case copyFloat:
 		for ; at < len(items); at, offset = at+size, offset+stride {

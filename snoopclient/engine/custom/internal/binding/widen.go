@@ -3,7 +3,7 @@ package binding
 import (
 	"math"
 
-	"github.com/physbed/physbed/snoopclient/internal/floats"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/world"
 )
 
@@ -17,7 +17,7 @@ type floatContact struct {
 func widenPortably(to []contact, items []byte, ends *[contactPiece]world.Pair, at *floatContact) bool {
 	sum := 0.0
 	for i := range to {
-		c, from := &to[i], floats.Of(items[i*at.size:], at.size)
+		c, from := &to[i], unchecked.Of(items[i*at.size:], at.size)
 		c.A, c.B, c.Depth, c.Impulse = ends[i].A, ends[i].B, world.Some(from.One(at.depth)), world.Some(from.One(at.impulse))
 		sum += from.Copy(&c.Position, at.position) + from.Copy(&c.Normal, at.normal) + c.Depth.Value + c.Impulse.Value
 	}

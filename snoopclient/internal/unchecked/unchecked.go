@@ -1,6 +1,6 @@
-// Package floats reads an engine's floats in the hottest loops, where a call or a
+// Package unchecked reads an engine's fields in the hottest loops, where a call or a
 // check for each would cost more than the reading. It imports only world.
-package floats
+package unchecked
 
 import (
 	"unsafe"
@@ -16,6 +16,15 @@ func Of(data []byte, size int) Start {
 	_ = data[size-1]
 	return Start{unsafe.Pointer(unsafe.SliceData(data))}
 }
+
+// Byte reads one.
+func (s Start) Byte(at int) byte { return *(*byte)(unsafe.Add(s.at, at)) }
+
+// Uint32 reads one.
+func (s Start) Uint32(at int) uint32 { return *(*uint32)(unsafe.Add(s.at, at)) }
+
+// Pointer reads one of eight bytes.
+func (s Start) Pointer(at int) uint64 { return *(*uint64)(unsafe.Add(s.at, at)) }
 
 // One does not keep a NaN's bits.
 func (s Start) One(at int) float64 { return float64(*(*float32)(unsafe.Add(s.at, at))) }
