@@ -3,7 +3,6 @@ package jolt
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/engine"
@@ -111,7 +110,7 @@ func (r *reader) readBody(index int, address uint64) {
 	state, position := &tracked.State, len(r.frame.Bodies)
 	r.frame.Bodies = r.frame.Bodies[:position+1]
 	body := &r.frame.Bodies[position]
-	body.ID, body.EngineBounds.Known, body.Raw.Type, body.Raw.Address, body.Raw.Data = tracked.ID, true, at.body.Type, address, data
+	body.ID, body.Raw.Type, body.Raw.Address, body.Raw.Data = tracked.ID, at.body.Type, address, data
 	defining := at.body.defining.Add(uint64(flags&(sensorFlag|inBroadPhaseFlag)), data)
 	motion := r.ownMotion(fields.Pointer(at.body.motion))
 	if motion != nil {
@@ -125,9 +124,7 @@ func (r *reader) readBody(index int, address uint64) {
 	if !state.moves {
 		motion = nil
 	}
-	if !at.copyState(body, fields, motion) {
-		at.copyStateExactly(body, body.Raw.Data, motion)
-	}
+	copyState(body, motion, &at.state)
 	if state.offCenter {
 		moveToOrigin(body, &state.shape.center)
 	}
@@ -181,34 +178,6 @@ func (r *reader) noteUnusual(tracked *engine.Tracked[bodyState]) {
 	}
 	if state.group.filter != 0 {
 		r.grouped = append(r.grouped, tracked)
-	}
-}
-
-// copyState reports false if it may have lost a NaN's bits.
-func (at *offsets) copyState(to *world.Body, body unchecked.Start, moving []byte) bool {
-	b, m := &at.body, &at.motion
-	sum := body.CopyQuat(&to.Rotation, b.rotation)
-	sum += body.Copy(&to.EngineBounds.Value.Min, b.min) + body.Copy(&to.EngineBounds.Value.Max, b.max)
-	if b.precision == single {
-		sum += body.Copy(&to.Position, b.position)
-	} else {
-		b.precision.ReadVec3(&to.Position, to.Raw.Data, b.position)
-	}
-	if moving != nil {
-		motion := unchecked.Of(moving, m.Size)
-		to.Asleep = int32(motion.Uint32(m.activeIndex)) == invalidIndex
-		sum += motion.Copy(&to.LinearVelocity, m.velocity) + motion.Copy(&to.AngularVelocity, m.spin)
-	}
-	return !math.IsNaN(sum)
-}
-
-func (at *offsets) copyStateExactly(to *world.Body, data, moving []byte) {
-	b, m := &at.body, &at.motion
-	to.Position = b.precision.Vec3(data, b.position)
-	to.Rotation = world.Quat{V: single.Vec3(data, b.rotation), W: single.Real(data, b.rotation+12)}
-	to.EngineBounds.Value = world.Bounds{Min: single.Vec3(data, b.min), Max: single.Vec3(data, b.max)}
-	if moving != nil {
-		to.LinearVelocity, to.AngularVelocity = single.Vec3(moving, m.velocity), single.Vec3(moving, m.spin)
 	}
 }
 

@@ -31,15 +31,14 @@ type offsets struct {
 	}
 	body struct {
 		*prop.Type
-		precision                                                        engine.Precision
-		id, position, rotation, min, max, shape, motion, flags, bodyType int
-		defining                                                         digest.Fields
+		id, shape, motion, flags, bodyType int
+		defining                           digest.Fields
 	}
 	motion struct {
 		*prop.Type
-		velocity, spin, activeIndex int
-		defining                    digest.Fields
+		defining digest.Fields
 	}
+	state                    stateOffsets
 	manifold                 manifoldOffsets
 	shape, constraint, parts *prop.Type
 }
@@ -51,13 +50,13 @@ func bind(b *engine.Binder) *offsets {
 	s.Type = b.Class("JPH::PhysicsSystem")
 	s.manager, s.managerPointer = b.Offset(s.Type, "mBodyManager", 1), b.Offset(s.Type, "mBodyInterfaceNoLock.mBodyManager", 8)
 
-	body := &at.body
-	body.Type, body.precision = b.Class("JPH::Body"), single
+	body, state := &at.body, &at.state
+	body.Type, state.precision = b.Class("JPH::Body"), single
 	if position := b.Field(body.Type, "mPosition").Type; position != nil && position.Name == "JPH::DVec3" {
-		body.precision = 8
+		state.precision = 8
 	}
-	body.position, body.rotation = b.Offset(body.Type, "mPosition", 3*int(body.precision)), b.Offset(body.Type, "mRotation", 16)
-	body.min, body.max = b.Offset(body.Type, "mBounds.mMin", 12), b.Offset(body.Type, "mBounds.mMax", 12)
+	state.position, state.rotation = b.Offset(body.Type, "mPosition", 4*int(state.precision)), b.Offset(body.Type, "mRotation", 16)
+	state.min, state.max = b.Offset(body.Type, "mBounds.mMin", 16), b.Offset(body.Type, "mBounds.mMax", 16)
 	body.id, body.shape, body.motion = b.Offset(body.Type, "mID", 4), b.Offset(body.Type, "mShape", 8), b.Offset(body.Type, "mMotionProperties", 8)
 	body.flags, body.bodyType = b.Offset(body.Type, "mFlags", 1), b.Offset(body.Type, "mBodyType", 1)
 	body.defining = digest.Required(b, body.Type, "mShape", "mCollisionGroup", "mFriction", "mRestitution",
@@ -65,8 +64,8 @@ func bind(b *engine.Binder) *offsets {
 
 	m := &at.motion
 	m.Type = b.Class("JPH::MotionProperties")
-	m.velocity, m.spin = b.Offset(m.Type, "mLinearVelocity", 12), b.Offset(m.Type, "mAngularVelocity", 12)
-	m.activeIndex = b.Offset(m.Type, "mIndexInActiveBodies", 4)
+	state.velocity, state.spin = b.Offset(m.Type, "mLinearVelocity", 16), b.Offset(m.Type, "mAngularVelocity", 16)
+	state.activeIndex = b.Offset(m.Type, "mIndexInActiveBodies", 4)
 	m.defining = digest.Required(b, m.Type, "mInvInertiaDiagonal", "mInertiaRotation", "mInvMass", "mLinearDamping", "mAngularDamping",
 		"mMaxLinearVelocity", "mMaxAngularVelocity", "mGravityFactor", "mMotionQuality", "mAllowSleeping", "mAllowedDOFs")
 
@@ -78,7 +77,7 @@ func bind(b *engine.Binder) *offsets {
 	c.normal, c.count = b.Offset(entry, "mValue.mContactNormal", 12), b.Offset(entry, "mValue.mNumContactPoints", 2)
 	c.points, c.pointSize = b.Offset(entry, "mValue.mContactPoints", 1), point.Size
 	c.onA, c.onB = c.points+b.Offset(point, "mPosition1", 12), c.points+b.Offset(point, "mPosition2", 12)
-	c.center, c.rotation, c.precision = body.position, body.rotation, body.precision
+	c.center, c.rotation, c.precision = state.position, state.rotation, state.precision
 	c.impulse = c.points + b.Offset(point, "mNonPenetrationLambda", 4)
 	if b.Err == nil && max(c.bodyA+4, c.bodyB+4, c.next+4, c.normal+12, c.count+2) > c.points {
 		b.Err = errors.New("its cached manifold has fields after its points")

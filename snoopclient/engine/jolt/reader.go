@@ -94,7 +94,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 
 func (r *reader) readSettings(from *memory.Snapshot, system engine.Object) *world.Settings {
 	settings, gravity := world.DefaultSettings(), system.Vec3("mGravity")
-	settings.Engine, settings.FloatBits = engineName, 8*int(r.at.body.precision)
+	settings.Engine, settings.FloatBits = engineName, 8*int(r.at.state.precision)
 	settings.Gravity, settings.Up, settings.MaxLinearSpeed = world.Some(gravity), world.UpFromGravity(gravity), r.speedLimit
 	settings.BounceThreshold = system.OptReal("mPhysicsSettings.mMinVelocityForRestitution")
 	settings.SolverIterations = world.Some(max(0, system.Int("mPhysicsSettings.mNumVelocitySteps")))

@@ -20,8 +20,20 @@ func Mix(digest, word uint64) uint64 {
 	return digest ^ digest>>29
 }
 
-// Fields is some of the fields of a class.
-type Fields []couple
+// Fields is some of the fields of a class, in the two forms that [Fields.Add] may want.
+type Fields struct {
+	size    int // up to the end of the last
+	couples []couple
+	blocks  []block // none if size is less than one
+}
+
+// block is what one round of AES takes.
+type block struct {
+	mask [blockSize]byte
+	at   int
+}
+
+const blockSize = 16
 
 // couple is two words, which one multiplication mixes.
 type couple struct{ a, b saltedWord }
@@ -41,7 +53,7 @@ type saltedWord struct {
 func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) Fields {
 	const largest = 1 << 20
 	if class.Size < 8 || class.Size > largest {
-		return nil
+		return Fields{}
 	}
 	masks := make([]uint64, (class.Size+7)/8)
 	start := func(index int) int { return min(8*index, class.Size-8) }
@@ -67,14 +79,34 @@ func FieldsOf(layout *engine.Layout, class *prop.Type, paths ...string) Fields {
 
 // Of takes words in the order of their offsets, none of which is negative.
 func Of(words []Word) (fields Fields) {
+	if len(words) == 0 {
+		return fields
+	}
+	fields.size = words[len(words)-1].At + 8
+	fields.blocks = blocksOf(words, fields.size)
 	if len(words)%2 == 1 {
 		words = slices.Concat([]Word{{}}, words)
 	}
 	salted := func(i int) saltedWord { return saltedWord{words[i], Mix(Mix(1, uint64(2*i)), golden)} }
 	for i := 0; i < len(words); i += 2 {
-		fields = append(fields, couple{salted(i), salted(i + 1)})
+		fields.couples = append(fields.couples, couple{salted(i), salted(i + 1)})
 	}
 	return fields
+}
+
+func blocksOf(words []Word, size int) (blocks []block) {
+	if size < blockSize {
+		return nil
+	}
+	for _, w := range words {
+		if len(blocks) == 0 || w.At+8 > blocks[len(blocks)-1].at+blockSize {
+			blocks = append(blocks, block{at: min(w.At, size-blockSize)})
+		}
+		last := &blocks[len(blocks)-1]
+		mask := last.mask[w.At-last.at:]
+		binary.LittleEndian.PutUint64(mask, binary.LittleEndian.Uint64(mask)|w.Mask)
+	}
+	return blocks
 }
 
 // Required is like [FieldsOf], but a missing field fails the binder.
@@ -85,18 +117,18 @@ func Required(b *engine.Binder, class *prop.Type, paths ...string) Fields {
 	return FieldsOf(b.Layout, class, paths...)
 }
 
-// Add adds an object's fields to a digest.
-//
-//go:noinline // in a long caller, its loop would have no registers
-func (f Fields) Add(digest uint64, object []byte) uint64 {
-	if len(f) == 0 {
+// Add adds an object's fields to a digest. Digests mean nothing to another process.
+func (f *Fields) Add(digest uint64, object []byte) uint64 { return add(f, digest, object) }
+
+func addPortably(f *Fields, digest uint64, object []byte) uint64 {
+	if f.size == 0 {
 		return digest
 	}
-	_ = object[f[len(f)-1].b.At+7] // the last is the highest
+	_ = object[f.size-1]
 	start := unsafe.Pointer(&object[0])
 	// Unlike a chain of mixes, the terms of a sum don't wait for each other.
-	for i := range f {
-		high, low := bits.Mul64(f[i].a.in(start), f[i].b.in(start))
+	for i := range f.couples {
+		high, low := bits.Mul64(f.couples[i].a.in(start), f.couples[i].b.in(start))
 		digest += high ^ low
 	}
 	return digest

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package jolt
+
+var placePoints, copyState = placePointsPortably, copyStatePortably

@@ -1,0 +1,26 @@
+package jolt
+
+import (
+	"github.com/physbed/physbed/snoopclient/engine"
+	"github.com/physbed/physbed/world"
+)
+
+// stateOffsets are those of what changes at each step, in a body and in its motion properties.
+// Each vector has four lanes.
+type stateOffsets struct {
+	position, rotation, min, max int
+	precision                    engine.Precision
+	velocity, spin, activeIndex  int
+}
+
+// copyStatePortably takes no motion for a body that doesn't move.
+func copyStatePortably(to *world.Body, motion []byte, at *stateOffsets) {
+	data := to.Raw.Data
+	to.Position = at.precision.Vec3(data, at.position)
+	to.Rotation = world.Quat{V: single.Vec3(data, at.rotation), W: single.Real(data, at.rotation+12)}
+	to.EngineBounds = world.Some(world.Bounds{Min: single.Vec3(data, at.min), Max: single.Vec3(data, at.max)})
+	if motion != nil {
+		to.LinearVelocity, to.AngularVelocity = single.Vec3(motion, at.velocity), single.Vec3(motion, at.spin)
+		to.Asleep = engine.Int32(motion, at.activeIndex) == invalidIndex
+	}
+}
