@@ -2,10 +2,10 @@ package custom
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/engine/custom/internal/binding"
-	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -52,10 +52,10 @@ type capture struct {
 	count     int // of the last frame's owned objects
 	bytes     int
 
-	puttingOff bool
-	waiting    []*class // that have a queue, the next last
-	batch      []memory.Range
-	addresses  [batchItems]uint64
+	puttingOff       bool
+	waiting          []*class // that have a queue, the next last
+	batch            []memory.Range
+	addresses, sizes [batchItems]uint64
 }
 
 // listedObject holds no pointer, so that the garbage collector passes it by.
@@ -183,8 +183,8 @@ func (c *capture) take(items *class, address uint64, size int, fault *prop.Type)
 	if !c.seen.add(address, sizeKey(size)) {
 		return
 	}
-	var data []byte
-	if size <= mostBytes {
+	data := c.block.Slice(address, size)
+	if data == nil && size <= mostBytes {
 		data = c.from.Keep(address, size)
 	}
 	if data == nil {
@@ -203,31 +203,49 @@ func (c *capture) own(t *prop.Type, address uint64, data []byte) {
 
 // takeObjects takes objects that have just been added to those seen.
 func (c *capture) takeObjects(pointedAs *class, addresses []uint64) {
-	const ahead = 8
-	for i, address := range addresses {
-		if i+ahead < len(addresses) && pointedAs.hasEdges {
-			if later := c.block.From(addresses[i+ahead]); later != nil {
-				prefetch.Bytes(&later[0], min(pointedAs.Size, 1024)+128)
-			}
-		}
+	for len(addresses) > 0 {
+		address := addresses[0]
 		data := c.block.From(address)
 		if data == nil {
 			c.block = c.from.Around(address)
 			data = c.block.From(address)
 		}
-		class := pointedAs.derived(data)
-		if class != nil {
-			data = data[:class.Size:class.Size]
-		} else if class, address, data = c.identify(pointedAs, address); class == nil {
+		if class, vtable := pointedAs.derived(data); class != nil {
+			addresses = addresses[c.takeAlike(class, vtable, pointedAs.vtableBits, addresses):]
 			continue
 		}
-		if class.mayBeListed {
-			c.listed = append(c.listed, listedObject{address, class.number})
-		} else {
-			c.own(class.Type, address, data)
+		if class, whole, data := c.identify(pointedAs, address); class != nil {
+			c.takeObject(class, whole, data)
 		}
-		c.enqueue(class, address, data)
+		addresses = addresses[1:]
 	}
+}
+
+func (c *capture) takeObject(k *class, address uint64, data []byte) {
+	if k.mayBeListed {
+		c.listed = append(c.listed, listedObject{address, k.number})
+	} else {
+		c.own(k.Type, address, data)
+	}
+	c.enqueue(k, address, data)
+}
+
+// takeAlike takes objects for as long as they have one vtable and lie in the block, and says how many did.
+func (c *capture) takeAlike(k *class, vtable, vtableBits uint64, addresses []uint64) int {
+	for i, address := range addresses {
+		data := c.block.Slice(address, max(k.Size, 8))
+		if data == nil || binary.LittleEndian.Uint64(data)&vtableBits != vtable {
+			return i
+		}
+		data = data[:k.Size:k.Size]
+		if k.mayBeListed && len(k.queue) > 0 { // it has edges, and is waiting already
+			c.listed, c.bytes = append(c.listed, listedObject{address, k.number}), c.bytes+len(data)
+			k.push(address, data)
+		} else {
+			c.takeObject(k, address, data)
+		}
+	}
+	return len(addresses)
 }
 
 // identify returns no class for an object that can't be read, or was taken by way of another base.

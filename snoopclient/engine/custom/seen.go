@@ -41,7 +41,12 @@ func pageKey(address, sizeKey uint64) uint64 {
 
 // add reports whether the object is new.
 func (s *seenSet) add(address, sizeKey uint64) bool {
-	return s.page(pageKey(address, sizeKey)).add(address) != 0
+	key := pageKey(address, sizeKey)
+	page := &s.pages[key>>(s.shift&63)]
+	if page.key != key {
+		page = s.page(key)
+	}
+	return page.add(address) != 0
 }
 
 // add returns 1 for an object that is new, and else 0.

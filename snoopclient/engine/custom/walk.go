@@ -1,9 +1,14 @@
 package custom
 
 import (
+	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 
+	"github.com/physbed/physbed/snoopclient/internal/prefetch"
+	"github.com/physbed/physbed/snoopclient/internal/room"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/graph"
 	"github.com/physbed/physbed/world/prop"
@@ -63,13 +68,13 @@ func (k *class) vtableOf(object []byte) (uint64, *knownVtable) {
 }
 
 // derived is the class of the object that some bytes start with, if they hold it all and the like has been met.
-func (k *class) derived(data []byte) *class {
+func (k *class) derived(data []byte) (derived *class, vtable uint64) {
 	if len(data) >= 8 {
 		if vtable, known := k.vtableOf(data); known.vtable == vtable && known.class != nil && len(data) >= known.class.Size {
-			return known.class
+			return known.class, vtable
 		}
 	}
-	return nil
+	return nil, 0
 }
 
 func (k *class) learn(object []byte, derived *class) {
@@ -84,8 +89,14 @@ func (c *capture) enqueue(k *class, address uint64, data []byte) {
 		if len(k.queue) == 0 && (!k.adapterFollows || !c.puttingOff) {
 			c.waiting = append(c.waiting, k)
 		}
-		k.queue = append(k.queue, memory.Range{Address: address, Data: data})
+		k.push(address, data)
 	}
+}
+
+// push sets a range field by field, since copying a struct that was just built makes the processor wait.
+func (k *class) push(address uint64, data []byte) {
+	added := room.Extend(&k.queue)
+	added.Address, added.Data = address, data
 }
 
 // drain goes deep first, while a batch's neighbours are in the cache.
@@ -170,49 +181,98 @@ func (c *capture) walkBatch(k *class) {
 }
 
 func (c *capture) followPointers(column *graph.Column, size int, target *class) {
-	count := gather(&c.addresses, c.batch, column.Address, size, ^column.TagBits)
-	c.takeObjects(target, c.seen.addAll(c.addresses[:count], target.key))
+	all := gather(&c.addresses, c.batch, column.Address, size, ^column.TagBits)
+	fresh := c.seen.addAll(withoutRuns(all), target.key)
+	if len(fresh) > 0 {
+		c.fetch(fresh, target)
+		c.takeObjects(target, fresh)
+	}
 }
 
-// gather leaves out null pointers, and repeats, since pointers come in runs.
+// fetch asks for objects that lie apart, so that the processor waits for them all at once.
+func (c *capture) fetch(addresses []uint64, k *class) {
+	var last uint64
+	for _, address := range addresses {
+		if prefetch.Jumps(last, address) {
+			c.from.WillKeep(address, min(k.Size, 256))
+		}
+		last = address
+	}
+}
+
+// gather takes eight bytes of each item of a batch.
 //
 //go:noinline // in a long caller, its loop would have no registers
-func gather(to *[batchItems]uint64, batch []memory.Range, offset, size int, addressBits uint64) (count int) {
-	var last uint64
+func gather(to *[batchItems]uint64, batch []memory.Range, offset, size int, bits uint64) []uint64 {
+	if offset < 0 || offset+8 > size { // a type is checked as it is loaded
+		panic("custom: a field lies outside its class")
+	}
+	count := 0
 	for i := range batch {
-		for items := batch[i].Data; len(items) >= size; items = items[size:] {
-			if address := binary.LittleEndian.Uint64(items[offset:offset+8]) & addressBits; address != last && address != 0 {
-				to[uint8(count)], count, last = address, count+1, address
-			}
+		items := batch[i].Data
+		for at := offset; at-offset+size <= len(items); at += size {
+			to[uint8(count)] = unchecked.Of(items, 1).Uint64(at) & bits
+			count++
 		}
 	}
-	return count
+	return to[:count]
 }
 
+// withoutRuns also leaves out null pointers.
+func withoutRuns(addresses []uint64) []uint64 {
+	kept, last := 0, uint64(0)
+	for _, address := range addresses {
+		if address != last && address != 0 {
+			addresses[kept], kept, last = address, kept+1, address
+		}
+	}
+	return addresses[:kept]
+}
+
+// followSequences has a loop for each part of its work, since one for all would have too few registers.
 func (c *capture) followSequences(column *graph.Column, size int, target *class) {
-	container := column.Holder.Container
+	addresses := gather(&c.addresses, c.batch, column.Address, size, ^column.TagBits)
+	sizes := c.sizesOf(column, size, addresses)
+	next := 0
 	for i := range c.batch {
 		holder := &c.batch[i]
-		for at := 0; at+size <= len(holder.Data); at += size {
-			value := holder.Data[at+column.Offset:]
-			address := binary.LittleEndian.Uint64(holder.Data[at+column.Address:]) &^ column.TagBits
-			count := container.Count.Read(value)
-			if container.End.Size > 0 {
-				count = (container.End.Read(value) - address) / uint64(target.Size)
+		for at := 0; at+size <= len(holder.Data); at, next = at+size, next+1 {
+			address, length := addresses[next], int(sizes[next])
+			if length == 0 {
+				continue
 			}
-			length := int(count) * target.Size
-			switch within := holder.From(address); {
-			case count == 0:
-			case count > prop.MaxItems || address == 0:
-				_, err := column.Holder.Extent(value)
+			if length < 0 {
+				_, err := column.Holder.Extent(holder.Data[at+column.Offset:])
 				c.follow(&graph.Edge{Holder: column.Holder, Err: err})
-			case length <= len(within) && !target.hasEdges: // as a short string is, which is seldom reached any other way
-				c.own(target.Type, address, within[:length:length])
-			default:
+			} else if within := holder.Slice(address, length); within != nil && !target.hasEdges {
+				c.own(target.Type, address, within) // as a short string is, which is seldom reached any other way
+			} else {
 				c.take(target, address, length, danglingRun)
 			}
 		}
 	}
+}
+
+// sizesOf gives the bytes that each of a batch's sequences holds, or all bits set where that makes no sense.
+func (c *capture) sizesOf(column *graph.Column, size int, addresses []uint64) []uint64 {
+	container, item := column.Holder.Container, uint64(column.Target.Type.Size)
+	slot := cmp.Or(container.End, container.Count)
+	// The slot is read as the top or the bottom of a word that lies within the item.
+	at := min(column.Offset+slot.Offset, size-8)
+	shift := uint(8 * (column.Offset + slot.Offset - at))
+	sizes := gather(&c.sizes, c.batch, at, size, (1<<(8*slot.Size)-1)<<shift)
+	var lastSpan, count uint64
+	for i, address := range addresses {
+		if word := sizes[i] >> (shift & 63); container.End.Size == 0 {
+			count = word
+		} else if span := word - address; span != lastSpan { // a division is slow
+			lastSpan, count = span, span/item
+		}
+		if sizes[i] = count * item; count > prop.MaxItems || count > 0 && address == 0 {
+			sizes[i] = math.MaxUint64
+		}
+	}
+	return sizes
 }
 
 func (c *capture) enterInner(column *graph.Column, size int, target *class) {

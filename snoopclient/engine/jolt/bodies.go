@@ -112,7 +112,7 @@ func (r *reader) readBody(index int, address uint64) {
 	body := &r.frame.Bodies[position]
 	body.ID, body.Raw.Type, body.Raw.Address, body.Raw.Data = tracked.ID, at.body.Type, address, data
 	defining := at.body.defining.Add(uint64(flags&(sensorFlag|inBroadPhaseFlag)), data)
-	motion := r.ownMotion(fields.Pointer(at.body.motion))
+	motion := r.ownMotion(fields.Uint64(at.body.motion))
 	if motion != nil {
 		defining = at.motion.defining.Add(digest.Mix(defining, 1), motion)
 	}

@@ -23,8 +23,8 @@ func (s Start) Byte(at int) byte { return *(*byte)(unsafe.Add(s.at, at)) }
 // Uint32 reads one.
 func (s Start) Uint32(at int) uint32 { return *(*uint32)(unsafe.Add(s.at, at)) }
 
-// Pointer reads one of eight bytes.
-func (s Start) Pointer(at int) uint64 { return *(*uint64)(unsafe.Add(s.at, at)) }
+// Uint64 reads one.
+func (s Start) Uint64(at int) uint64 { return *(*uint64)(unsafe.Add(s.at, at)) }
 
 // One does not keep a NaN's bits.
 func (s Start) One(at int) float64 { return float64(*(*float32)(unsafe.Add(s.at, at))) }

@@ -1,11 +1,10 @@
 package binding
 
 import (
-	"encoding/binary"
-
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/prefetch"
 	"github.com/physbed/physbed/snoopclient/internal/room"
+	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -24,32 +23,34 @@ type bodyState struct {
 func (p *Program) addBodies(kind *bodyKind, item *anchor, items memory.Range) {
 	base, step := kind.objects.base, item.size
 	pointer, size := base.pointer, fetchedWith(base.size)
+	var fetched uint64
 	for at := 0; at+step <= len(items.Data); at += step {
-		if later := at + itemsAhead*step; later < len(items.Data) {
-			if next := p.block.From(pointer.in(items.Data[later:])); next != nil {
-				prefetch.Bytes(&next[0], size)
-			} else {
-				p.from.WillKeep(pointer.in(items.Data[later:]), size)
+		if ahead := at + itemsAhead*step; ahead < len(items.Data) {
+			later := pointer.in(items.Data, ahead)
+			if prefetch.Jumps(fetched, later) {
+				p.from.WillKeep(later, size)
 			}
+			fetched = later
 		}
 		p.tick++
 		item.place(items.Address+uint64(at), alwaysFresh)
-		base.place(pointer.in(items.Data[at:]), p.tick)
+		base.place(pointer.in(items.Data, at), p.tick)
 		p.addBody(kind, base.address)
 	}
 }
 
 // addBody adds the body that a kind is at, given where that place lies.
 func (p *Program) addBody(kind *bodyKind, address uint64) {
-	form, data := kind.recent, p.block.From(address)
-	if form != nil && form.frame == p.frames && form.starts(data) {
-		data = data[:form.size:form.size]
-	} else if form, address, data = p.findBody(kind); address == 0 {
-		return
+	form := kind.recent
+	data := p.block.Slice(address, form.size)
+	if form.frame != p.frames || !form.fits(data) {
+		if form, address, data = p.findBody(kind); address == 0 {
+			return
+		}
 	}
 	id, ok := int64(0), data != nil && form.hasID
 	if ok {
-		id = form.id.of(binary.LittleEndian.Uint64(data[form.id.offset:]))
+		id = form.id.of(unchecked.Of(data, 1).Uint64(form.id.offset))
 	}
 	if !ok || !isID(id) {
 		if id, ok = p.identify(&kind.objectKind, address, data); !ok {
@@ -76,14 +77,13 @@ func (p *Program) addBody(kind *bodyKind, address uint64) {
 	}
 	p.shapes += state.shapes
 	p.bodyIDs.list(len(p.frame.Bodies), address, tracked.ID, form.class)
-	prefetch.Spare(p.frame.Bodies, 4, 1)
 	added := room.Extend(&p.frame.Bodies)
 	added.ID, added.Rotation.W, added.BodyDef = tracked.ID, 1, state.def
 	added.Raw.Type, added.Raw.Address, added.Raw.Data = form.class, address, data // copying it whole would make the processor wait
-	if !form.copy(added, data) {
+	if !form.copyFloats(added, data) {
 		kind.state.apply(added)
-	} else if len(form.rest) > 0 {
-		form.rest.apply(added)
+	} else if len(form.copies)+len(form.rest) > 0 {
+		form.setRest(added, data)
 	}
 }
 

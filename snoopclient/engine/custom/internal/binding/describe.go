@@ -237,7 +237,7 @@ func describeBody(b *binder, args starlark.Tuple, named []starlark.Tuple) (starl
 		}
 	}
 	kind := &bodyKind{objectKind: a.objectKind(), state: bodySettings.bind(a), def: bodyDefSettings.bind(a), loops: slices.Clone(b.loops)}
-	b.body = kind
+	b.body, kind.recent = kind, &kind.forms[0]
 	innermost := p.bodySteps.add(b.loops, func() { p.addBody(kind, kind.objects.address()) })
 	if at := kind.objects; at != nil && at.field.Offset == 0 && len(b.loops) > 0 && at.base.pointer.holder == b.loops[len(b.loops)-1].item {
 		innermost.whole = func(item *anchor, items memory.Range) { p.addBodies(kind, item, items) }

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/physbed/physbed/snoopclient/internal/unchecked"
-	"github.com/physbed/physbed/world"
 )
 
 // form says where bodies of one class have their state, in one frame. The way to a
@@ -17,9 +16,13 @@ type form struct {
 	vtableBits uint64
 	frame      uint32
 	id         integerField
-	hasID      bool          // in the object
-	copies     []shortcut    // whose offsets count from the start of the whole object
-	rest       setters[body] // that have no shortcut here
+	hasID      bool // in the object
+	// The offsets of floats, or -1.
+	position, rotation, velocity, spin int
+	asleep                             int
+	asleepBits                         byte
+	copies                             []shortcut    // whose offsets count from the start of the whole object
+	rest                               setters[body] // that have no shortcut here
 }
 
 // formOf finds this frame's form of the body that a kind is at, and the whole object's address.
@@ -34,6 +37,7 @@ func (p *Program) formOf(kind *bodyKind) (*form, uint64) {
 		return f, whole
 	}
 	*f = form{view: *view, size: view.class.Size, frame: p.frames, copies: f.copies[:0], rest: f.rest[:0]}
+	f.position, f.rotation, f.velocity, f.spin = -1, -1, -1, -1
 	if kind.objects.field.Type.HasVtable {
 		f.vtableBits = 1<<(8*kind.objects.pointerSize) - 1
 	}
@@ -53,7 +57,7 @@ func (p *Program) formOf(kind *bodyKind) (*form, uint64) {
 	for _, s := range kind.state {
 		if offset, ok := offsetOf(s.base, s.start, s.end); ok {
 			s.start, s.end = s.start+offset, s.end+offset
-			f.copies = append(f.copies, s.shortcut)
+			f.add(s.shortcut)
 		} else {
 			f.rest = append(f.rest, s)
 		}
@@ -73,26 +77,55 @@ func (f *forms) slot(vtable uint64) *form {
 	return &f[vtable>>3%uint64(len(f))]
 }
 
-// starts reports whether some bytes start with a whole object of the class.
-func (f *form) starts(data []byte) bool {
-	return len(data) >= max(f.size, wordSize) && binary.LittleEndian.Uint64(data)&f.vtableBits == f.vtable && f.toWhole == 0
+// fits reports whether some bytes, if there are any, are a whole object of the class.
+func (f *form) fits(data []byte) bool {
+	return len(data) >= wordSize && binary.LittleEndian.Uint64(data)&f.vtableBits == f.vtable && f.toWhole == 0
 }
 
-// copy reports false if it may have lost a NaN's bits.
-func (f *form) copy(to *body, object []byte) bool {
-	from, sum := unchecked.Of(object, f.size), 0.0
+// add takes a shortcut whose offsets count from the start of the whole object.
+func (f *form) add(s shortcut) {
+	var b body
+	switch {
+	case s.copy == copyFloats3 && s.to == unsafe.Offsetof(b.Pose)+unsafe.Offsetof(b.Pose.Position):
+		f.position = s.start
+	case s.copy == copyFloatQuat:
+		f.rotation = s.start
+	case s.copy == copyFloats3 && s.to == unsafe.Offsetof(b.LinearVelocity):
+		f.velocity = s.start
+	case s.copy == copyFloats3 && s.to == unsafe.Offsetof(b.AngularVelocity):
+		f.spin = s.start
+	case s.copy == copyFlag && s.to == unsafe.Offsetof(b.Asleep):
+		f.asleep, f.asleepBits = s.start, s.flagBits
+	default:
+		f.copies = append(f.copies, s)
+	}
+}
+
+// copyFloats reports false if it may have lost a NaN's bits.
+func (f *form) copyFloats(to *body, object []byte) bool {
+	from := unchecked.Of(object, f.size)
+	var position, rotation, velocity, spin float64
+	if f.position >= 0 {
+		position = from.Copy(&to.Position, f.position)
+	}
+	if f.rotation >= 0 {
+		rotation = from.CopyQuat(&to.Rotation, f.rotation)
+	}
+	if f.velocity >= 0 {
+		velocity = from.Copy(&to.LinearVelocity, f.velocity)
+	}
+	if f.spin >= 0 {
+		spin = from.Copy(&to.AngularVelocity, f.spin)
+	}
+	to.Asleep = from.Byte(f.asleep)&f.asleepBits != 0
+	return !math.IsNaN((position + rotation) + (velocity + spin))
+}
+
+// setRest sets what [form.copyFloats] doesn't.
+func (f *form) setRest(to *body, object []byte) {
 	for i := range f.copies {
 		c := &f.copies[i]
-		switch field := unsafe.Add(unsafe.Pointer(to), c.to); c.copy {
-		case copyFloats3:
-			sum += from.Copy((*vec)(field), c.start)
-		case copyFloatQuat:
-			sum += from.CopyQuat((*world.Quat)(field), c.start)
-		case copyFlag:
-			*(*bool)(field) = object[c.start]&c.flagBits != 0
-		default:
-			c.copyAll(object[:c.end], c.end, unsafe.Pointer(to), 0)
-		}
+		c.copyAll(object[:c.end], c.end, unsafe.Pointer(to), 0) // doubles, so it can't fail
 	}
-	return !math.IsNaN(sum)
+	f.rest.apply(to)
 }

@@ -80,8 +80,8 @@ type plainPointer struct {
 	tagBits uint64
 }
 
-func (p plainPointer) in(holder []byte) uint64 {
-	return binary.LittleEndian.Uint64(holder[p.offset:]) &^ p.tagBits
+func (p plainPointer) in(items []byte, at int) uint64 {
+	return binary.LittleEndian.Uint64(items[at+p.offset:at+p.offset+wordSize]) &^ p.tagBits
 }
 
 // follows reports whether, for the rest of this frame, the anchor will be as far

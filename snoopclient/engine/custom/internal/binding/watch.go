@@ -27,6 +27,7 @@ type pattern struct {
 type region struct {
 	size  int
 	words digest.Fields
+	seed  uint64 // its own, so that a sum of digests tells when two regions swap
 	// Many bodies share a shape or a material, which is then read once.
 	address, digest uint64
 	frame           uint32
@@ -55,18 +56,20 @@ func (p *Program) changed(w *watch) bool {
 }
 
 func (p *Program) digestOf(w *watch) (sum uint64, ok bool) {
-	for i, address := range w.addresses[len(w.pattern.anchors):] {
-		region := &w.pattern.regions[i]
+	regions := w.pattern.regions
+	for i, address := range w.addresses[len(w.pattern.anchors):][:len(regions)] {
+		region := &regions[i]
 		if region.address != address || region.frame != p.frames {
-			data := p.block.From(address)
-			if len(data) < region.size {
+			data := p.block.Slice(address, region.size)
+			if data == nil {
 				if data = p.from.Keep(address, region.size); data == nil {
 					return 0, false
 				}
 			}
-			region.address, region.frame, region.digest = address, p.frames, region.words.Add(0, data)
+			region.address, region.frame = address, p.frames
+			region.digest = region.words.Add(region.seed, data)
 		}
-		sum = digest.Mix(sum, region.digest)
+		sum += region.digest
 	}
 	return sum, true
 }
@@ -186,7 +189,7 @@ func (r *recorder) patternOf(reads []wordRead) *pattern {
 		for i, read := range object {
 			words[i] = digest.Word{At: int(read.address - object[0].address), Mask: read.bits}
 		}
-		made.regions, reads = append(made.regions, region{size: extentOf(object), words: digest.Of(words)}), reads[len(object):]
+		made.regions, reads = append(made.regions, region{size: extentOf(object), words: digest.Of(words), seed: uint64(len(made.regions))}), reads[len(object):]
 	}
 	const mostPatterns = 1024
 	if r.patterns == nil || len(r.patterns) == mostPatterns {
