@@ -93,7 +93,7 @@ func (c *cutSource) Frame(position int) (*world.Frame, error) {
 // WithoutRaw returns a copy of a frame that lacks the engine's raw fields.
 func WithoutRaw(whole *world.Frame) *world.Frame {
 	frame := whole.Copy()
-	frame.Raw, frame.Owned = prop.Object{}, nil
+	frame.Raw, frame.Owned = prop.Object{}, prop.Objects{}
 	frame.Bodies, frame.Joints, frame.Cloths = slices.Clone(frame.Bodies), slices.Clone(frame.Joints), slices.Clone(frame.Cloths)
 	for i := range frame.Bodies {
 		frame.Bodies[i].Raw = prop.Object{}
@@ -152,6 +152,6 @@ func (f *filter) apply(whole *world.Frame) *world.Frame {
 			body.BodyDef, cropped[body.ID] = definition, definition != body.BodyDef
 		}
 	}
-	frame.Owned = reachable(frame, cropped)
+	frame.Owned = prop.ObjectsOf(reachable(frame, cropped)...)
 	return frame
 }

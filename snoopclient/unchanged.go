@@ -12,13 +12,21 @@ import (
 // unchanged reports whether two frames of one session show the same state.
 func unchanged(a, b *world.Frame) bool {
 	return a != nil && a.Settings == b.Settings && a.Step == b.Step &&
-		sameObject(a.Raw, b.Raw) && slices.EqualFunc(a.Owned, b.Owned, sameObject) &&
+		sameObject(a.Raw, b.Raw) && sameObjects(&a.Owned, &b.Owned) &&
 		slices.EqualFunc(a.Bodies, b.Bodies, sameBody) && slices.EqualFunc(a.Joints, b.Joints, sameJoint) &&
 		slices.EqualFunc(a.Cloths, b.Cloths, sameCloth) && slices.EqualFunc(a.Contacts, b.Contacts, sameContact) &&
 		slices.Equal(a.Pairs, b.Pairs) && slices.EqualFunc(a.Casts, b.Casts, sameCast)
 }
 
 func sameObject(a, b prop.Object) bool { return a.Address == b.Address && bytes.Equal(a.Data, b.Data) }
+
+func sameObjects(a, b *prop.Objects) bool {
+	same := a.Len() == b.Len()
+	for i := 0; same && i < a.Len(); i++ {
+		same = sameObject(a.At(i), b.At(i))
+	}
+	return same
+}
 
 // sameNumber compares bits, so that a NaN equals itself.
 func sameNumber(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }

@@ -9,6 +9,7 @@ package world
 
 import (
 	"encoding/json"
+	"slices"
 	"sync"
 
 	"github.com/physbed/physbed/world/prop"
@@ -117,7 +118,7 @@ type FrameData struct {
 	// Raw is the engine's world object. Owned is what raw fields point at,
 	// beyond the Raw of bodies, joints and cloths: shapes, arrays and proxies.
 	Raw   prop.Object
-	Owned []prop.Object
+	Owned prop.Objects
 
 	Extra Extra
 }
@@ -201,8 +202,8 @@ func (f *Frame) Resolve(address uint64, size int) (prop.Object, bool) {
 
 // RawObjects lists the Raw of everything in the frame, captured or not, and Owned. The slice is the caller's.
 func (f *Frame) RawObjects() []prop.Object {
-	objects := make([]prop.Object, 0, 1+len(f.Owned)+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
-	objects = append(append(objects, f.Raw), f.Owned...)
+	objects := make([]prop.Object, 0, 1+f.Owned.Len()+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
+	objects = slices.AppendSeq(append(objects, f.Raw), f.Owned.All())
 	for i := range f.Bodies {
 		objects = append(objects, f.Bodies[i].Raw)
 	}

@@ -11,7 +11,7 @@ import (
 func frameBytes(f *world.Frame) int {
 	size := int(unsafe.Sizeof(*f)) + len(f.Raw.Data) + sliceBytes(f.Bodies) + sliceBytes(f.Joints) + sliceBytes(f.Cloths) +
 		sliceBytes(f.Contacts) + sliceBytes(f.Pairs) + sliceBytes(f.Casts) + sliceBytes(f.Events) +
-		sliceBytes(f.Timers) + sliceBytes(f.Counters) + sliceBytes(f.Lines) + sliceBytes(f.Owned)
+		sliceBytes(f.Timers) + sliceBytes(f.Counters) + sliceBytes(f.Lines)
 	for i := range f.Bodies {
 		size += len(f.Bodies[i].Raw.Data) + sliceBytes(f.Bodies[i].Properties)
 	}
@@ -21,8 +21,8 @@ func frameBytes(f *world.Frame) int {
 	for i := range f.Cloths {
 		size += len(f.Cloths[i].Raw.Data) + sliceBytes(f.Cloths[i].Points) + sliceBytes(f.Cloths[i].Velocities)
 	}
-	for i := range f.Owned {
-		size += len(f.Owned[i].Data)
+	for owned := range f.Owned.All() {
+		size += int(unsafe.Sizeof(owned)) + len(owned.Data)
 	}
 	for _, line := range f.Log {
 		size += len(line)

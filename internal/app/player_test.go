@@ -12,6 +12,7 @@ func TestPlayingMovesByTheSourcesOwnClockAtAnySpeed(t *testing.T) {
 	h := newHarness(t, "")
 	h.Show(fallingClip(100))
 	h.until("the survey", func() bool { return h.Session().SecondsPerFrame() > 0.09 })
+	h.shows(0)
 	const moment = 1050 * time.Millisecond
 	for _, c := range []struct {
 		speed    float64

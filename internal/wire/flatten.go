@@ -233,8 +233,8 @@ func RawSize(frame *world.Frame) (size int) {
 	for i := range frame.Bodies {
 		size += len(frame.Bodies[i].Raw.Data)
 	}
-	for i := range frame.Owned {
-		size += len(frame.Owned[i].Data)
+	for owned := range frame.Owned.All() {
+		size += len(owned.Data)
 	}
 	return size
 }
@@ -263,8 +263,8 @@ func (f *Flattener) flattenRaw(frame *world.Frame) {
 	for i := range frame.Cloths {
 		add(&frame.Cloths[i].Raw, RoleCloth, i)
 	}
-	for i := range frame.Owned {
-		add(&frame.Owned[i], RoleOwned, 0)
+	for owned := range frame.Owned.All() {
+		add(&owned, RoleOwned, 0)
 	}
 	f.flat.Sections[Objects], f.flat.Raws = objects, raws
 	f.fail(checkPayloadSize(size))

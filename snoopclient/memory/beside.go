@@ -23,7 +23,7 @@ func (s *Snapshot) Beside(main func(), side func(from *Snapshot)) {
 		side(s)
 		return
 	}
-	view := &Snapshot{kept: s.kept.view(), lent: s.lent.view(), burstOnly: true}
+	view := &Snapshot{kept: s.kept.view(), lent: s.lent.view(), buffer: s.buffer, burstOnly: true}
 	s.other.both(main, job{run: func() { side(view) }})
 	if view.lacked {
 		side(s)

@@ -31,16 +31,16 @@ type Snapshot struct {
 	// The reader must then allow two reads at once.
 	SpareCore bool
 
-	from       Reader
-	other      otherCore
-	kept, lent plan
-	scratch    []byte
-	pages      map[uint64]Range
-	batch      []Range
-	age        int
-	replanning bool
-	cost       Cost
-	err        error
+	from            Reader
+	other           otherCore
+	kept, lent      plan
+	buffer, scratch []byte // of kept and lent
+	pages           map[uint64]Range
+	batch           []Range
+	age             int
+	replanning      bool
+	cost            Cost
+	err             error
 
 	burstOnly, lacked bool // of the view that Beside makes
 }
@@ -73,7 +73,8 @@ func (s *Snapshot) Begin() error {
 	if cap(s.scratch) < s.lent.size || cap(s.scratch) > 4*s.lent.size {
 		s.scratch = unzeroed.Bytes(s.lent.size + s.lent.size/8)
 	}
-	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], unzeroed.Bytes(s.kept.size)), s.scratch)
+	s.buffer = unzeroed.Bytes(s.kept.size)
+	s.batch = s.lent.layOut(s.kept.layOut(s.batch[:0], s.buffer), s.scratch)
 	clear(s.pages)
 	s.cost, s.err = Cost{Cores: 1}, nil
 	if s.twoCores() {
@@ -111,6 +112,9 @@ func (s *Snapshot) Keep(address uint64, size int) []byte { return s.get(&s.kept,
 
 // Borrow is like [Snapshot.Keep] and cheaper, but its bytes last only until the next Begin.
 func (s *Snapshot) Borrow(address uint64, size int) []byte { return s.get(&s.lent, address, size) }
+
+// Kept is the burst's buffer, which most of what Keep returns lies in.
+func (s *Snapshot) Kept() []byte { return s.buffer }
 
 // Around returns the block of the burst that an address lies in, or else no bytes. Any part of it
 // may be kept, which spares a call for each small object. Ask Keep for what it lacks.

@@ -71,7 +71,7 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 		body.AngularVelocity[2] = single.Real(data, at.spin)
 		body.Asleep = flags&awakeFlag == 0 && state.moves
 	}
-	frame.Owned = r.gatherOwned(frame)
+	frame.Owned = prop.ObjectsOf(r.gatherOwned(frame)...)
 	return nil
 }
 

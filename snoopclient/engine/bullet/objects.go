@@ -115,10 +115,7 @@ func (r *reader) readObjects(w engine.Object) {
 			continue // the list was changing as it was read
 		}
 		members = digest.Mix(members, address^proxyAddress<<16^uint64(object.ID)<<40)
-		// Field by field: copying a struct that was just built makes the processor wait.
-		r.frame.Owned = append(r.frame.Owned, prop.Object{})
-		owned := &r.frame.Owned[len(r.frame.Owned)-1]
-		owned.Type, owned.Address, owned.Data = at.proxy.Type, proxyAddress, proxy
+		r.frame.Owned.AddBytes(at.proxy.Type, proxyAddress, proxy)
 		if kind.soft {
 			object.State.index = -1
 			r.softs = append(r.softs, softBody{object, prop.Object{Type: kind.Type, Address: address, Data: data}})

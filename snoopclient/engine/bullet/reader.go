@@ -80,7 +80,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 		return nil, engine.ErrWorldGone
 	}
 	r.readSettings()
-	frame := &world.Frame{FrameData: world.FrameData{Settings: r.settings, Raw: w.Object, Owned: make([]prop.Object, 0, r.owned+8)}}
+	frame := &world.Frame{FrameData: world.FrameData{Settings: r.settings, Raw: w.Object, Owned: prop.ObjectsWithin(from.Kept(), r.owned+8)}}
 	if w.Has("m_solverInfo") {
 		frame.Dt = world.Some(w.Real("m_solverInfo.m_timeStep"))
 	}
@@ -99,7 +99,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 	}, r.contacts.read)
 	r.finishContacts()
 
-	frame.Notes, r.owned, r.frame = append(r.notes.Take(), r.contacts.notes.Take()...), len(frame.Owned), nil
+	frame.Notes, r.owned, r.frame = append(r.notes.Take(), r.contacts.notes.Take()...), frame.Owned.Len(), nil
 	return frame, nil
 }
 
@@ -179,7 +179,7 @@ func (r run) pointer(i int) uint64 { return uint64(r.at(i).AsInt()) }
 // own captures what a raw field points at.
 func (r *reader) own(object prop.Object) {
 	if object.Captured() {
-		r.frame.Owned = append(r.frame.Owned, object)
+		r.frame.Owned.Add(object)
 	}
 }
 

@@ -95,7 +95,7 @@ func (r *reader) check(node *shapeNode) {
 func (r *reader) use(node *shapeNode) {
 	c := &r.shapes
 	c.used, c.largest = c.used+1, max(c.largest, len(node.parts))
-	r.frame.Owned = append(r.frame.Owned, node.owned...)
+	r.frame.Owned.Add(node.owned...)
 	if node.watch.HasBulk() {
 		c.bulky = append(c.bulky, node)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/engine/custom/internal/binding"
-	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/graph"
@@ -43,7 +42,7 @@ type capture struct {
 	planner graph.Planner
 	visitor graph.Visitor
 	seen    seenSet
-	owned   []prop.Object
+	owned   prop.Objects
 	// listed are the objects that may be bodies or joints, which Owned leaves out.
 	listed    []listedObject
 	program   *binding.Program
@@ -91,7 +90,7 @@ func (c *capture) walk(from *memory.Snapshot, root prop.Object) {
 		k.queue = k.queue[:0] // of a walk that was given up
 	}
 	c.puttingOff = true
-	c.owned, c.listed, c.bytes = make([]prop.Object, 0, c.count+c.count/32), c.listed[:0], 0
+	c.owned, c.listed, c.bytes = prop.ObjectsWithin(from.Kept(), c.count+c.count/32), c.listed[:0], 0
 	c.walkFrom(&root)
 }
 
@@ -116,7 +115,7 @@ func (c *capture) finish(from *memory.Snapshot, frame *world.Frame) {
 		}
 		c.sortListed()
 	}
-	frame.Owned, c.count, c.owned = c.owned, len(c.owned), nil
+	frame.Owned, c.count, c.owned = c.owned, c.owned.Len(), prop.Objects{}
 	c.release()
 }
 
@@ -130,7 +129,7 @@ func (c *capture) sortListed() (count int) {
 		case c.program.ClassAt(o.address) == t:
 			count++
 		default:
-			c.owned = append(c.owned, prop.Object{Type: t, Address: o.address, Data: c.from.Keep(o.address, t.Size)})
+			c.owned.AddBytes(t, o.address, c.from.Keep(o.address, t.Size))
 		}
 	}
 	c.listed = c.listed[:0]
@@ -160,7 +159,7 @@ func (c *capture) follow(e *graph.Edge) {
 }
 
 func (c *capture) full() bool {
-	full := len(c.owned)+len(c.listed) >= mostObjects || c.bytes >= mostBytes
+	full := c.owned.Len()+len(c.listed) >= mostObjects || c.bytes >= mostBytes
 	if full {
 		c.notes.Add("the root reaches over %d objects or %d MB, so the rest is not captured; mark what isn't physics PHYSBED_SKIP", mostObjects, mostBytes>>20)
 	}
@@ -191,14 +190,8 @@ func (c *capture) take(items *class, address uint64, size int, fault *prop.Type)
 		c.addFault(items.Type, prop.Object{Type: fault, Address: address})
 		return
 	}
-	c.own(items.Type, address, data)
+	c.owned.AddBytes(items.Type, address, data)
 	c.enqueue(items, address, data)
-}
-
-// own sets an object field by field, since copying a struct that was just built makes the processor wait.
-func (c *capture) own(t *prop.Type, address uint64, data []byte) {
-	added := room.Extend(&c.owned)
-	added.Type, added.Address, added.Data = t, address, data
 }
 
 // takeObjects takes objects that have just been added to those seen.
@@ -225,7 +218,7 @@ func (c *capture) takeObject(k *class, address uint64, data []byte) {
 	if k.mayBeListed {
 		c.listed = append(c.listed, listedObject{address, k.number})
 	} else {
-		c.own(k.Type, address, data)
+		c.owned.AddBytes(k.Type, address, data)
 	}
 	c.enqueue(k, address, data)
 }
@@ -267,7 +260,7 @@ func (c *capture) identify(pointedAs *class, address uint64) (_ *class, whole ui
 
 func (c *capture) addFault(wanted *prop.Type, o prop.Object) {
 	c.notes.Add("a %s at %#x is unreadable: %s", wanted.Name, o.Address, o.Type.Fault)
-	c.owned = append(c.owned, o)
+	c.owned.Add(o)
 }
 
 // textSize counts the zero too.

@@ -245,7 +245,7 @@ func (c *capture) followSequences(column *graph.Column, size int, target *class)
 				_, err := column.Holder.Extent(holder.Data[at+column.Offset:])
 				c.follow(&graph.Edge{Holder: column.Holder, Err: err})
 			} else if within := holder.Slice(address, length); within != nil && !target.hasEdges {
-				c.own(target.Type, address, within) // as a short string is, which is seldom reached any other way
+				c.owned.AddBytes(target.Type, address, within) // as a short string is, which is seldom reached any other way
 			} else {
 				c.take(target, address, length, danglingRun)
 			}

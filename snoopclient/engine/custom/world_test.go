@@ -51,7 +51,7 @@ func decoded(frame *world.Frame) (*world.Frame, []prop.Object) {
 	slices.SortFunc(objects, func(a, b prop.Object) int {
 		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(len(a.Data), len(b.Data)), cmp.Compare(a.Type.Name, b.Type.Name))
 	})
-	frame.Raw, frame.Owned, frame.Notes = prop.Object{}, nil, nil // a note on a definition comes only as it is built
+	frame.Raw, frame.Owned, frame.Notes = prop.Object{}, prop.Objects{}, nil // a note on a definition comes only as it is built
 	for i := range frame.Bodies {
 		frame.Bodies[i].Raw = prop.Object{}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/snoopclient/internal/prefetch"
-	"github.com/physbed/physbed/snoopclient/internal/room"
 	"github.com/physbed/physbed/snoopclient/internal/unchecked"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
@@ -52,7 +51,7 @@ func (r *reader) readBodies(from *memory.Snapshot, frame *world.Frame, labels *e
 	r.bodies.Begin(labels)
 	r.shapes.begin()
 	r.from, r.frame = from, frame
-	frame.Bodies, frame.Owned = r.room.Take(count), make([]prop.Object, 0, count+len(r.shapes.owned))
+	frame.Bodies, frame.Owned = r.room.Take(count), prop.ObjectsWithin(from.Kept(), count+len(r.shapes.owned))
 	wereGrouped := len(r.grouped)
 	r.slots, r.grouped, r.members = slices.Grow(r.slots[:0], count)[:count], r.grouped[:0], 0
 	r.gravity, r.newGravity = gravity, r.settings != nil && r.settings.Gravity.Value != gravity
@@ -146,8 +145,7 @@ func (r *reader) ownMotion(address uint64) []byte {
 			return nil
 		}
 	}
-	owned := room.Extend(&r.frame.Owned)
-	owned.Type, owned.Address, owned.Data = class, address, data
+	r.frame.Owned.AddBytes(class, address, data)
 	return data
 }
 

@@ -47,7 +47,8 @@ func (r *reader) readCloth(from *memory.Snapshot, frame *world.Frame, tracked *e
 		r.notes.Add("the soft body at %#x is left out: %v", raw.Address, cmp.Or(err, errPacking))
 		return
 	}
-	frame.Cloths, frame.Owned = append(frame.Cloths, cloth), append(frame.Owned, motion.Object)
+	frame.Cloths = append(frame.Cloths, cloth)
+	frame.Owned.Add(motion.Object)
 }
 
 func (r *reader) topology(from *memory.Snapshot, address uint64) *world.ClothDef {

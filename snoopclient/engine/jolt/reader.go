@@ -87,7 +87,7 @@ func (r *reader) Read(from *memory.Snapshot, labels *engine.Labels) (*world.Fram
 		frame.Contacts = nil
 		r.notes.Add("its contacts can't be read")
 	}
-	frame.Owned = r.shapes.finish(frame.Owned)
+	frame.Owned.Add(r.shapes.finish()...)
 	frame.Settings, frame.Notes = r.readSettings(from, system), r.notes.Take()
 	return frame, from.Err()
 }

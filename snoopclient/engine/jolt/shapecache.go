@@ -116,7 +116,7 @@ func (c *shapeCache) dress(flat *flatShape, s surface) []world.Shape {
 }
 
 // finish forgets the shapes that no body used, and adds the others' raw fields to owned.
-func (c *shapeCache) finish(owned []prop.Object) []prop.Object {
+func (c *shapeCache) finish() []prop.Object {
 	if c.changed || c.used != len(c.known) {
 		c.owned, c.changed = c.owned[:0], false
 		for address, shape := range c.known {
@@ -128,5 +128,5 @@ func (c *shapeCache) finish(owned []prop.Object) []prop.Object {
 		}
 		c.owned = prop.NewHeap(c.owned)
 	}
-	return append(owned, c.owned...)
+	return c.owned
 }
