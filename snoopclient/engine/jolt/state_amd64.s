@@ -4,6 +4,15 @@
 #define UNORDERED $3
 #define NANS X7
 
+// Bodies mostly lie back to back, both the game's and ours, so those that come later are fetched meanwhile.
+#define BODIES_AHEAD 2560
+
+#define FETCH_256(offset, base) \
+	PREFETCHT0 (offset)(base);     \
+	PREFETCHT0 (offset+64)(base);  \
+	PREFETCHT0 (offset+128)(base); \
+	PREFETCHT0 (offset+192)(base)
+
 // VECTOR leaves its third and fourth lanes in X0. All bits set is a NaN too, so NANS keeps what it finds.
 #define VECTOR(from, to) \
 	MOVQ     from(DX), CX;           \
@@ -20,6 +29,9 @@ TEXT ·copyState(SB), NOSPLIT, $0-40
 	MOVQ  at+32(FP), DX
 	MOVQ  const_bodyRawData(DI), SI
 	XORPS NANS, NANS
+	FETCH_256(BODIES_AHEAD, DI)
+	FETCH_256(BODIES_AHEAD, SI)
+	PREFETCHT0 (BODIES_AHEAD+256)(SI)
 	CMPQ  stateOffsets_precision(DX), $8
 	JEQ   doubles
 	VECTOR(stateOffsets_position, const_bodyPosition)
