@@ -60,8 +60,7 @@ func (p *Program) addContacts(k *contactKind, item *anchor, items memory.Range) 
 	if len(added) < manyContacts {
 		work()
 	} else {
-		start := func(*memory.Snapshot) { p.bodyIDs.fetch(); work() }
-		p.from.Beside(func() { start(nil) }, start)
+		p.from.Beside(work, func(*memory.Snapshot) { work() })
 	}
 	copied := true
 	for share, count := range done {

@@ -2,10 +2,9 @@ package binding
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/prefetch"
+	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -40,7 +39,7 @@ func (t *idTable) index(count int) {
 	if !t.stale && count == len(t.listed) && t.slots != nil {
 		return
 	}
-	if width := bits.Len(uint(count + count/3 + 16)); len(t.slots) != 1<<width {
+	if width := bits.Len(uint(2*count + 16)); len(t.slots) != 1<<width {
 		t.slots, t.shift = make([]idSlot, 1<<width), uint(64-width)
 	}
 	clear(t.slots)
@@ -50,17 +49,9 @@ func (t *idTable) index(count int) {
 	}
 }
 
-// fetch reads the table in order, which is many times faster than to miss each part of it in turn.
-func (t *idTable) fetch() {
-	const cacheSize = 512 << 10
-	if size := len(t.slots) * int(unsafe.Sizeof(idSlot{})); size <= cacheSize {
-		prefetch.Bytes((*byte)(unsafe.Pointer(&t.slots[0])), size)
-	}
-}
-
-// slot is an address's own, or else an empty one.
+// slot is an address's own, or else an empty one. With only one mix, bodies of some sizes would pile up.
 func (t *idTable) slot(address uint64) *idSlot {
-	for i := address * 0x9E3779B97F4A7C15 >> (t.shift & 63); ; i++ {
+	for i := digest.Mix(0, digest.Mix(0, address)) >> (t.shift & 63); ; i++ {
 		if slot := &t.slots[i&uint64(len(t.slots)-1)]; slot.address == address || slot.address == 0 {
 			return slot
 		}
