@@ -253,10 +253,14 @@ type plan struct {
 	recent       [64]int32 // positions in blocks, by some bits of an address that each held
 }
 
+// want looks a few spans back, since a decode goes through several parts of memory by turns.
 func (p *plan) want(s span) {
-	if n := len(p.wanted); n > 0 && s.start >= p.wanted[n-1].start && s.start < p.wanted[n-1].end+mergeGap {
-		p.wanted[n-1].end = max(p.wanted[n-1].end, s.end)
-		return
+	const turns = 8
+	for i := len(p.wanted) - 1; i >= max(len(p.wanted)-turns, 0); i-- {
+		if near := &p.wanted[i]; s.start < near.end+mergeGap && near.start < s.end+mergeGap {
+			near.start, near.end = min(near.start, s.start), max(near.end, s.end)
+			return
+		}
 	}
 	p.wanted = append(p.wanted, s)
 }

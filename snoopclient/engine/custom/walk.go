@@ -1,7 +1,6 @@
 package custom
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -256,7 +255,10 @@ func (c *capture) followSequences(column *graph.Column, size int, target *class)
 // sizesOf gives the bytes that each of a batch's sequences holds, or all bits set where that makes no sense.
 func (c *capture) sizesOf(column *graph.Column, size int, addresses []uint64) []uint64 {
 	container, item := column.Holder.Container, uint64(column.Target.Type.Size)
-	slot := cmp.Or(container.End, container.Count)
+	slot := container.Count
+	if container.End.Size > 0 {
+		slot = container.End
+	}
 	// The slot is read as the top or the bottom of a word that lies within the item.
 	at := min(column.Offset+slot.Offset, size-8)
 	shift := uint(8 * (column.Offset + slot.Offset - at))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/physbed/physbed/internal/frametest"
@@ -99,6 +100,64 @@ func TestWhatIsKeptBetweenFramesNeverHidesAChange(t *testing.T) {
 	}
 	if redefined < 200 {
 		t.Errorf("only %d definitions changed", redefined)
+	}
+}
+
+// longWay changes the example's adapter so that it says the same, but allows no shortcuts.
+var longWay = strings.NewReplacer(
+	"for b in w.bodies:", "for b in w.bodies:\n      for _ in when(b.slot | 1):",
+	"for c in w.solver.contacts:", "for c in w.solver.contacts:\n      for _ in when(w.level.version | 1):",
+	"pick(w.solver.solving,", "pick(w.solver.solving & (b.slot | -1),",
+	"id = b.id", "id = b.id | 0",
+	"b.velocity.linear", "pick(b.slot | 1, b.velocity.linear, b.force)",
+	"b.velocity.angular", "pick(b.slot | 1, b.velocity.angular, b.force)",
+	"b.rest.asleep", "b.rest.asleep | 0",
+)
+
+func TestShortcutsGiveTheSameFrameAsTheLongWay(t *testing.T) {
+	t.Parallel()
+	file, random := savedTumble(t, "1200"), rand.New(rand.NewPCG(5, 6))
+	heap, short := file.Heap[0], snoopTumble(t, file)
+	long := snoop(must(savedWorld(file, "long.star", []byte(longWay.Replace(string(must(readAdapter(tumble.Adapter(t)))))))), file.Heap)
+	first, _ := short(), long()
+	if len(first.Contacts) < 4096 {
+		t.Fatalf("%d contacts are too few to be shared between cores", len(first.Contacts))
+	}
+	var contacts prop.Object
+	for o := range first.Owned.All() {
+		if o.Type.Name == "tumble::Contact" {
+			contacts = o
+		}
+	}
+	at := func(o prop.Object, path string) []byte {
+		return heap.Data[o.Address-heap.Start+uint64(must(o.Type.Lookup(path)).Offset):]
+	}
+	const signallingNaN = 0x7f800123
+	original := slices.Clone(heap.Data)
+	for round := range 14 {
+		copy(heap.Data, original)
+		body, contact := first.Bodies[random.IntN(len(first.Bodies))].Raw, contacts
+		contact.Address += uint64(random.IntN(len(first.Contacts)) * contacts.Type.Size)
+		switch round % 7 {
+		case 1:
+			at(first.Raw, "solver.solving")[0], at(body, "pose.position")[3] = 1, 0x44
+		case 2:
+			binary.LittleEndian.PutUint32(at(body, "velocity.angular.y"), signallingNaN)
+		case 3:
+			binary.LittleEndian.PutUint32(at(contact, "normal.z"), signallingNaN)
+		case 4:
+			binary.LittleEndian.PutUint64(at(contact, "b"), 0)
+			at(body, "rest.asleep")[0] = 1
+		case 5:
+			binary.LittleEndian.PutUint64(at(contact, "a"), first.Joints[0].Raw.Address+8)
+		case 6:
+			clear(heap.Data[body.Address-heap.Start:][:8])
+		}
+		got, gotObjects := decoded(short())
+		want, wantObjects := decoded(long())
+		if difference := frametest.Difference(want, got); difference != "" || !slices.EqualFunc(gotObjects, wantObjects, sameObject) {
+			t.Errorf("round %d has %d objects, want %d: %s", round, len(gotObjects), len(wantObjects), difference)
+		}
 	}
 }
 
@@ -212,6 +271,24 @@ func TestDoublesStrayPointersAndBodiesThatChangeIsland(t *testing.T) {
 	must(binary.Encode(image[0].Data, binary.LittleEndian, game))
 	if frame = next(); frame.Body(1).Mass.Value != 20 || frame.Body(2).Mass.Value != 10 || !slices.Equal(frame.Contacts, want) {
 		t.Errorf("after changing islands: %+v %+v", frame.Body(1).BodyDef, frame.Contacts)
+	}
+}
+
+func TestWhatOnlyAContactPointsAtIsCaptured(t *testing.T) {
+	const root, first, second, removed = 0x10000, 0x10000 + 176, 0x10000 + 232, 0x10000 + 1024
+	image := memory.Image{{Mapping: memory.Mapping{Start: root, End: root + 4096}, Data: make([]byte, 4096)}}
+	next := snoop(must(newWorld(doubleSchema(), engine.Root{Object: root, Type: "World"}, "a.star", []byte(`def adapt(w):
+    for i in w.islands:
+        body(i.body)
+    for c in w.contacts:
+        contact(a = c.a, b = c.b)
+`), nil)), image)
+	for _, other := range []uint64{second, removed, second} {
+		game := doubleWorld{Islands: [2]doubleIsland{{Body: first}, {Body: second}}, Contacts: [3]doubleContact{1: {A: first, B: other}}}
+		must(binary.Encode(image[0].Data, binary.LittleEndian, game))
+		if _, captured := next().Resolve(removed, 56); captured != (other == removed) {
+			t.Errorf("with a contact that points at %#x, the body that is in no island is captured: %v", other, captured)
+		}
 	}
 }
 

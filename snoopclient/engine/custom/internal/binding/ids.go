@@ -39,7 +39,7 @@ func (t *idTable) index(count int) {
 	if !t.stale && count == len(t.listed) && t.slots != nil {
 		return
 	}
-	if width := bits.Len(uint(2*count + 16)); len(t.slots) != 1<<width {
+	if width := bits.Len(uint(count + count/3 + 16)); len(t.slots) != 1<<width {
 		t.slots, t.shift = make([]idSlot, 1<<width), uint(64-width)
 	}
 	clear(t.slots)
@@ -49,9 +49,14 @@ func (t *idTable) index(count int) {
 	}
 }
 
-// slot is an address's own, or else an empty one. With only one mix, bodies of some sizes would pile up.
+// home is where the search for an address starts. With one multiplication, bodies of some sizes would pile up.
+func (t *idTable) home(address uint64) uint64 {
+	return digest.Mix(0, digest.Mix(0, address)) >> (t.shift & 63)
+}
+
+// slot is an address's own, or else an empty one.
 func (t *idTable) slot(address uint64) *idSlot {
-	for i := digest.Mix(0, digest.Mix(0, address)) >> (t.shift & 63); ; i++ {
+	for i := t.home(address); ; i++ {
 		if slot := &t.slots[i&uint64(len(t.slots)-1)]; slot.address == address || slot.address == 0 {
 			return slot
 		}
