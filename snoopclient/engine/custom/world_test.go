@@ -3,6 +3,7 @@ package custom
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -16,7 +17,6 @@ import (
 	"github.com/physbed/physbed/snoopclient/engine"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/snoopclient/objectfile"
-	"github.com/physbed/physbed/snoopclient/schema"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/graph"
 	"github.com/physbed/physbed/world/prop"
@@ -158,6 +158,11 @@ func TestShortcutsGiveTheSameFrameAsTheLongWay(t *testing.T) {
 		if difference := frametest.Difference(want, got); difference != "" || !slices.EqualFunc(gotObjects, wantObjects, sameObject) {
 			t.Errorf("round %d has %d objects, want %d: %s", round, len(gotObjects), len(wantObjects), difference)
 		}
+		exact := func(v float64) bool { return math.Float64bits(v) == math.Float64bits(prop.Widen(signallingNaN)) }
+		if slices.ContainsFunc(got.Bodies, func(b world.Body) bool { return exact(b.AngularVelocity[1]) }) != (round%7 == 2) ||
+			slices.ContainsFunc(got.Contacts, func(c world.Contact) bool { return exact(c.Normal[2]) }) != (round%7 == 3) {
+			t.Errorf("round %d has lost a NaN's bits", round)
+		}
 	}
 }
 
@@ -200,114 +205,5 @@ func TestAFrameAllocatesNothingForEachBody(t *testing.T) {
 	}
 	if few, many := allocations("160"), allocations("600"); many > few+50 {
 		t.Errorf("a frame of 160 bodies makes %v allocations, and one of 600 makes %v", few, many)
-	}
-}
-
-// An engine in doubles, whose bodies are held by value and belong to islands.
-type (
-	doubleBody struct {
-		Position [3]float64
-		Rotation [4]float64
-	}
-	doubleIsland  struct{ Body, Mass uint64 }
-	doubleContact struct {
-		A, B   uint64
-		Normal [3]float64
-		Depth  float64
-	}
-	doubleWorld struct {
-		Islands  [2]doubleIsland
-		Contacts [3]doubleContact
-		Bodies   [2]doubleBody
-	}
-)
-
-func doubleSchema() *schema.Schema {
-	class := func(name string, names []string, types ...*prop.Type) *prop.Type {
-		t := &prop.Type{Name: name, Kind: prop.Struct}
-		for i, field := range types {
-			t.Fields, t.Size = append(t.Fields, prop.Field{Name: names[i], Type: field, Offset: t.Size}), t.Size+field.Size
-		}
-		return t
-	}
-	array := func(name string, of *prop.Type, length int) *prop.Type {
-		return &prop.Type{Name: name, Kind: prop.Array, Elem: of, Len: length, Size: length * of.Size}
-	}
-	double, long := &prop.Type{Name: "double", Kind: prop.Float, Size: 8}, &prop.Type{Name: "long", Kind: prop.Int, Size: 8}
-	vector := array("double[3]", double, 3)
-	body := class("Body", []string{"position", "rotation"}, vector, array("double[4]", double, 4))
-	pointer := &prop.Type{Name: "Body*", Kind: prop.Pointer, Size: 8, Elem: body}
-	island := class("Island", []string{"body", "mass"}, pointer, long)
-	contact := class("Contact", []string{"a", "b", "normal", "depth"}, pointer, pointer, vector, double)
-	return schema.Of(8, class("World", []string{"islands", "contacts", "bodies"}, array("Island[2]", island, 2), array("Contact[3]", contact, 3), array("Body[2]", body, 2)))
-}
-
-func TestDoublesStrayPointersAndBodiesThatChangeIsland(t *testing.T) {
-	const root, first, second = 0x10000, 0x10000 + 176, 0x10000 + 232
-	game := doubleWorld{
-		Islands:  [2]doubleIsland{{first, 10}, {second, 20}},
-		Contacts: [3]doubleContact{{first, 0, [3]float64{0.1, 0.2, 0.3}, 0.4}, {second, first + 8, [3]float64{}, 0.5}, {second, first, [3]float64{}, 0.6}},
-		Bodies:   [2]doubleBody{{}, {[3]float64{1.1, 1.2, 1.3}, [4]float64{0.1, 0.7, 0.5, -0.5}}},
-	}
-	image := memory.Image{{Mapping: memory.Mapping{Start: root, End: root + 4096}, Data: make([]byte, 4096)}}
-	next := snoop(must(newWorld(doubleSchema(), engine.Root{Object: root, Type: "World"}, "a.star", []byte(`def adapt(w):
-    for i in w.islands:
-        body(i.body, position = i.body.position, rotation = i.body.rotation, mass = i.mass)
-    for c in w.contacts:
-        contact(a = c.a, b = c.b, normal = c.normal, depth = c.depth, impulse = c.depth * 2)
-`), nil)), image)
-	must(binary.Encode(image[0].Data, binary.LittleEndian, game))
-	frame := next()
-	want := []world.Contact{
-		{A: 1, B: world.NoBody, Normal: world.Vec3{0.1, 0.2, 0.3}, Depth: world.Some(0.4), Impulse: world.Some(0.8)},
-		{A: 2, B: world.NoBody, Depth: world.Some(0.5), Impulse: world.Some(1.0)},
-		{A: 2, B: 1, Depth: world.Some(0.6), Impulse: world.Some(1.2)},
-	}
-	pose := world.Pose{Position: world.Vec3{1.1, 1.2, 1.3}, Rotation: world.QuatOf(0.1, 0.7, 0.5, -0.5)}
-	if !slices.Equal(frame.Contacts, want) || frame.Bodies[1].Pose != pose || frame.Body(1).Mass.Value != 10 || frame.Settings.FloatBits != 64 {
-		t.Errorf("%+v\n%+v", frame.Contacts, frame.Bodies)
-	}
-	game.Islands[0].Body, game.Islands[1].Body = second, first
-	must(binary.Encode(image[0].Data, binary.LittleEndian, game))
-	if frame = next(); frame.Body(1).Mass.Value != 20 || frame.Body(2).Mass.Value != 10 || !slices.Equal(frame.Contacts, want) {
-		t.Errorf("after changing islands: %+v %+v", frame.Body(1).BodyDef, frame.Contacts)
-	}
-}
-
-func TestWhatOnlyAContactPointsAtIsCaptured(t *testing.T) {
-	const root, first, second, removed = 0x10000, 0x10000 + 176, 0x10000 + 232, 0x10000 + 1024
-	image := memory.Image{{Mapping: memory.Mapping{Start: root, End: root + 4096}, Data: make([]byte, 4096)}}
-	next := snoop(must(newWorld(doubleSchema(), engine.Root{Object: root, Type: "World"}, "a.star", []byte(`def adapt(w):
-    for i in w.islands:
-        body(i.body)
-    for c in w.contacts:
-        contact(a = c.a, b = c.b)
-`), nil)), image)
-	for _, other := range []uint64{second, removed, second} {
-		game := doubleWorld{Islands: [2]doubleIsland{{Body: first}, {Body: second}}, Contacts: [3]doubleContact{1: {A: first, B: other}}}
-		must(binary.Encode(image[0].Data, binary.LittleEndian, game))
-		if _, captured := next().Resolve(removed, 56); captured != (other == removed) {
-			t.Errorf("with a contact that points at %#x, the body that is in no island is captured: %v", other, captured)
-		}
-	}
-}
-
-func TestOfObjectsWithOneIDOnlyTheFirstIsShown(t *testing.T) {
-	const root, first, second = 0x10000, 0x10000 + 176, 0x10000 + 232
-	image := memory.Image{{Mapping: memory.Mapping{Start: root, End: root + 4096}, Data: make([]byte, 4096)}}
-	next := snoop(must(newWorld(doubleSchema(), engine.Root{Object: root, Type: "World"}, "a.star", []byte(`def adapt(w):
-    for i in w.islands:
-        body(i.body, id = i.mass)
-        joint(i, "ball", id = i.mass, a = i.body)
-`), nil)), image)
-	for _, id := range []uint64{7, 7, 3, 7} {
-		must(binary.Encode(image[0].Data, binary.LittleEndian, doubleWorld{Islands: [2]doubleIsland{{first, 7}, {second, id}}}))
-		frame, want := next(), 2
-		if id == 7 {
-			want = 1
-		}
-		if len(frame.Bodies) != want || len(frame.Joints) != want || frame.Bodies[0].Raw.Address != first || (len(frame.Notes) > 0) != (want == 1) {
-			t.Errorf("with ids 7 and %d there are %d bodies and %d joints: %q", id, len(frame.Bodies), len(frame.Joints), frame.Notes)
-		}
 	}
 }

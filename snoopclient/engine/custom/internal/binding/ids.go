@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/physbed/physbed/snoopclient/engine"
-	"github.com/physbed/physbed/snoopclient/internal/digest"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -51,7 +50,8 @@ func (t *idTable) index(count int) {
 
 // home is where the search for an address starts. With one multiplication, bodies of some sizes would pile up.
 func (t *idTable) home(address uint64) uint64 {
-	return digest.Mix(0, digest.Mix(0, address)) >> (t.shift & 63)
+	const golden = 0x9E3779B97F4A7C15
+	return (address*golden>>32 ^ address) * golden >> (t.shift & 63)
 }
 
 // slot is an address's own, or else an empty one.
