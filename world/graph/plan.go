@@ -149,7 +149,7 @@ func (p *Plan) Empty() bool { return len(p.steps) == 0 }
 // Visitor goes through edges. The edge that Visit is given lasts only for that call.
 type Visitor struct {
 	Visit func(*Edge)
-	edge   Edge
+	edge  Edge
 }
 
 // Walk visits the edges in data, which holds one or more values of the plan's type.
