@@ -5,10 +5,12 @@
 package roomy
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"sync"
 )
 
@@ -17,9 +19,19 @@ const (
 	leastHeap = 256 << 20
 	// mostPercent keeps a small world's heap small.
 	mostPercent = 900
+	// bigHeap is the least that grows to leastHeap.
+	bigHeap = leastHeap * 100 / (100 + mostPercent)
 )
 
-var once sync.Once
+// ballastSize of address space is held and never touched, so it takes no memory. The runtime gives back
+// all that is over 110% of its last heap, and a big frame's holes are more than that: without ballast,
+// each collection gives back some 10 MB that must be faulted in again a moment later.
+const ballastSize = 256 << 20
+
+var (
+	once    sync.Once
+	ballast strings.Builder // which doesn't clear what it allocates
+)
 
 // Heap holds for the rest of the process. It leaves the collector alone if the user has set it.
 func Heap() {
@@ -30,12 +42,27 @@ func Heap() {
 
 // follow runs after each collection.
 func follow(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := sample[0].Value.Uint64()
+	if ballast.Cap() == 0 && live >= bigHeap && mayHoldBallast() {
+		ballast.Grow(ballastSize)
+		runtime.GC() // so that it counts as live from here on
+		metrics.Read(sample)
+		live = sample[0].Value.Uint64()
+	}
+	debug.SetGCPercent(percentFor(live, uint64(ballast.Cap())))
 	runtime.AddCleanup(new(*byte), follow, struct{}{})
 }
 
-func percentFor(live uint64) int {
-	return min(max(int(100*leastHeap/max(live, 1<<20))-100, 100), mostPercent)
+// mayHoldBallast is false where address space is charged as if it were memory.
+func mayHoldBallast() bool {
+	return runtime.GOOS != "windows" && debug.SetMemoryLimit(-1) == math.MaxInt64
+}
+
+// percentFor takes a live size that includes the ballast.
+func percentFor(live, ballast uint64) int {
+	used := max(live, ballast+1<<20) - ballast
+	room := min(max(leastHeap, 2*used)-used, used*mostPercent/100)
+	return int(100 * room / (used + ballast))
 }
