@@ -34,7 +34,10 @@ type slot struct {
 	solid world.ID // or NoBody, for a sensor or a free slot
 }
 
-const bodiesAhead = 6
+const (
+	bodiesAhead = 6
+	motionSeed  = 1 << 8 // which no flags are
+)
 
 var motions = []world.Motion{world.Static, world.Kinematic, world.Dynamic}
 
@@ -113,7 +116,7 @@ func (r *reader) readBody(index int, address uint64) {
 	defining := at.body.defining.Add(uint64(flags&(sensorFlag|inBroadPhaseFlag)), data)
 	motion := r.ownMotion(fields.Uint64(at.body.motion))
 	if motion != nil {
-		defining = at.motion.defining.Add(digest.Mix(defining, 1), motion)
+		defining += at.motion.defining.Add(motionSeed, motion) // a sum, so that neither waits for the other
 	}
 	// The digest covers the shape's address.
 	if state.shape == nil || defining != state.digest || state.shape.checked != r.shapes.frame || r.newGravity {

@@ -24,6 +24,16 @@
 #define MANIFOLDS_AHEAD 6
 #define STORE_AHEAD (-const_storePiece)
 
+// A body's centre may lie on the cache line before its rotation's.
+#define FETCH_BODIES(offset, base) \
+	MOVQ       manifoldOffsets_center(DX), CX; \
+	MOVQ       (offset+manifold_a)(base), AX;  \
+	MOVQ       (offset+manifold_b)(base), BX;  \
+	PREFETCHT0 (AX)(CX*1);                     \
+	PREFETCHT0 (BX)(CX*1);                     \
+	PREFETCHT0 15(AX)(R12*1);                  \
+	PREFETCHT0 15(BX)(R12*1)
+
 DATA ones<>+0(SB)/8, $0x3f8000003f800000
 DATA ones<>+8(SB)/8, $0x3f8000003f800000
 GLOBL ones<>(SB), RODATA|NOPTR, $16
@@ -100,15 +110,21 @@ TEXT ·placePointsSSE(SB), NOSPLIT, $0-41
 	MOVQ  manifoldOffsets_onB(DX), R9
 	MOVQ  manifoldOffsets_impulse(DX), R10
 	XORPS NANS, NANS
-	JMP   nextManifold
+	CMPQ  R13, $MANIFOLDS_AHEAD
+	JL    nextManifold
+	LEAQ  ((MANIFOLDS_AHEAD-1)*manifold__size)(R11), SI
+
+first:
+	FETCH_BODIES(0, SI)
+	SUBQ $manifold__size, SI
+	CMPQ SI, R11
+	JA   first
+	JMP  nextManifold
 
 manifold:
-	CMPQ       R13, $MANIFOLDS_AHEAD
-	JL         fetched
-	MOVQ       (MANIFOLDS_AHEAD*manifold__size+manifold_a)(R11), AX
-	MOVQ       (MANIFOLDS_AHEAD*manifold__size+manifold_b)(R11), BX
-	PREFETCHT0 (AX)(R12*1)
-	PREFETCHT0 (BX)(R12*1)
+	CMPQ R13, $MANIFOLDS_AHEAD
+	JL   fetched
+	FETCH_BODIES(MANIFOLDS_AHEAD*manifold__size, R11)
 
 fetched:
 	MOVQ       manifold_entry(R11), SI
