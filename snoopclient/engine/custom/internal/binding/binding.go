@@ -1,6 +1,6 @@
 // Package binding runs a Starlark adapter once, on values that stand for fields,
 // and keeps what it said as a program that reads frames with no Starlark in it.
-// It may import engine, memory, schema and world.
+// It may import engine, memory, schema, world and the helpers in snoopclient/internal.
 package binding
 
 import (
