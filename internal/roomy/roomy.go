@@ -42,17 +42,18 @@ func Heap() {
 
 // follow runs after each collection.
 func follow(struct{}) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := sample[0].Value.Uint64()
-	if ballast.Cap() == 0 && live >= bigHeap && mayHoldBallast() {
+	if ballast.Cap() == 0 && liveBytes() >= bigHeap && mayHoldBallast() {
 		ballast.Grow(ballastSize)
 		runtime.GC() // so that it counts as live from here on
-		metrics.Read(sample)
-		live = sample[0].Value.Uint64()
 	}
-	debug.SetGCPercent(percentFor(live, uint64(ballast.Cap())))
+	debug.SetGCPercent(percentFor(liveBytes(), uint64(ballast.Cap())))
 	runtime.AddCleanup(new(*byte), follow, struct{}{})
+}
+
+func liveBytes() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 // mayHoldBallast is false where address space is charged as if it were memory.

@@ -48,9 +48,8 @@ func (c *capture) classOf(t *prop.Type) *class {
 	}
 	plan := c.planner.Plan(t)
 	made := &class{Type: t, number: len(c.classList), key: sizeKey(t.Size), mayBeListed: c.program.MayList(t), hasEdges: !plan.Empty(), columns: plan.Split()}
-	if all := &made.columns; all.Sequences == nil && all.Inner == nil && all.Rest.Empty() && c.program.MayFollow(t, all.Pointers) {
-		made.adapterFollows = true
-	}
+	all := &made.columns
+	made.adapterFollows = all.Sequences == nil && all.Inner == nil && all.Rest.Empty() && c.program.MayFollow(t, all.Pointers)
 	if t.HasVtable {
 		made.key, made.vtableBits = byVtable, 1<<(8*c.pointerSize)-1
 	}

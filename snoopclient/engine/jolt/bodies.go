@@ -89,7 +89,7 @@ func (r *reader) readBody(index int, address uint64) {
 	if data == nil {
 		data = r.keep(address, at.body.Size)
 	}
-	if data == nil || int(unchecked.Of(data, 1).Uint32(at.body.id)&slotMask) != index {
+	if !at.belongsIn(index, data) {
 		r.noteUnreadable(address)
 		return
 	}

@@ -58,7 +58,6 @@ func (c *contactReader) read(from *memory.Snapshot) {
 	)
 	c.list.Begin()
 	c.markHeads()
-	c.block = memory.Range{}
 	for pass, found := 0, true; found && pass < mostPasses; pass++ {
 		found = false
 		for end := len(c.marks) - 1; end > 0; end -= piece {

@@ -25,7 +25,7 @@ type manifoldOffsets struct {
 
 func (at *manifoldOffsets) pose(body *byte) world.Pose {
 	data := unsafe.Slice(body, max(at.center+3*int(at.precision), at.rotation+16))
-	return world.Pose{Position: at.precision.Vec3(data, at.center), Rotation: world.Quat{V: single.Vec3(data, at.rotation), W: single.Real(data, at.rotation+12)}}
+	return poseIn(data, at.precision, at.center, at.rotation)
 }
 
 // placePointsPortably takes manifolds' points into the world's space.

@@ -115,7 +115,7 @@ func (c *shapeCache) dress(flat *flatShape, s surface) []world.Shape {
 	return flat.dressed
 }
 
-// finish forgets the shapes that no body used, and adds the others' raw fields to owned.
+// finish forgets the shapes that no body used, and returns the others' raw fields, which last until the next frame.
 func (c *shapeCache) finish() []prop.Object {
 	if c.changed || c.used != len(c.known) {
 		c.owned, c.changed = c.owned[:0], false

@@ -13,11 +13,14 @@ type stateOffsets struct {
 	velocity, spin, activeIndex  int
 }
 
+func poseIn(body []byte, precision engine.Precision, position, rotation int) world.Pose {
+	return world.Pose{Position: precision.Vec3(body, position), Rotation: world.Quat{V: single.Vec3(body, rotation), W: single.Real(body, rotation+12)}}
+}
+
 // copyStatePortably takes no motion for a body that doesn't move.
 func copyStatePortably(to *world.Body, motion []byte, at *stateOffsets) {
 	data := to.Raw.Data
-	to.Position = at.precision.Vec3(data, at.position)
-	to.Rotation = world.Quat{V: single.Vec3(data, at.rotation), W: single.Real(data, at.rotation+12)}
+	to.Pose = poseIn(data, at.precision, at.position, at.rotation)
 	to.EngineBounds = world.Some(world.Bounds{Min: single.Vec3(data, at.min), Max: single.Vec3(data, at.max)})
 	if motion != nil {
 		to.LinearVelocity, to.AngularVelocity = single.Vec3(motion, at.velocity), single.Vec3(motion, at.spin)
