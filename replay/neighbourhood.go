@@ -122,22 +122,14 @@ func (s *survey) choose(frame *world.Frame) {
 	}
 }
 
-func distance(a, b world.Bounds) float64 {
-	var gap world.Vec3
-	for i := range gap {
-		gap[i] = max(0, a.Min[i]-b.Max[i], b.Min[i]-a.Max[i])
-	}
-	return gap.Len()
-}
-
 // link notes what is near, and what touches or is jointed to what. Only what
 // moves passes that on: the floor touches everything, and would keep it all.
 func (s *survey) link(frame *world.Frame) {
 	s.choose(frame)
 	items := itemsOf(frame)
-	for _, centre := range keep(items, func(it *item) bool { return s.chosen[it.id] && !it.bounds.Empty() }) {
+	for _, centre := range world.Keep(items, func(it *item) bool { return s.chosen[it.id] && !it.bounds.Empty() }) {
 		for _, other := range items {
-			if !other.bounds.Empty() && distance(centre.bounds, other.bounds) <= s.radius {
+			if !other.bounds.Empty() && centre.bounds.Gap(other.bounds) <= s.radius {
 				s.ids[other.id] = true
 			}
 		}
@@ -184,11 +176,7 @@ func (s *survey) spread() {
 	for pair := range s.pulls {
 		pulled[pair[0]] = append(pulled[pair[0]], pair[1])
 	}
-	var queue []world.ID
-	for id := range s.ids {
-		queue = append(queue, id)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Collect(maps.Keys(s.ids)); len(queue) > 0; queue = queue[1:] {
 		for _, id := range pulled[queue[0]] {
 			if !s.ids[id] && id != world.NoBody {
 				s.ids[id], queue = true, append(queue, id)
@@ -233,8 +221,10 @@ func (s *survey) sweep(frame *world.Frame) {
 // below stretches bounds down for ever, since a body in the air needs somewhere to land when it is simulated.
 func below(bounds world.Bounds, settings *world.Settings) world.Bounds {
 	for axis, up := range settings.UpVector() {
-		if up != 0 {
+		if up > 0 {
 			bounds.Min[axis] = math.Inf(-1)
+		} else if up < 0 {
+			bounds.Max[axis] = math.Inf(1)
 		}
 	}
 	return bounds

@@ -14,7 +14,7 @@ func blindTouches(items []item, gap float64, visit func(a, b world.ID)) {
 	if !slices.ContainsFunc(items, func(it item) bool { return it.blind && it.motion == world.Dynamic }) {
 		return
 	}
-	items = keep(items, func(it *item) bool { return it.motion == world.Dynamic && it.bounds.Finite() })
+	items = world.Keep(items, func(it *item) bool { return it.motion == world.Dynamic && it.bounds.Finite() })
 	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.bounds.Max[0], b.bounds.Max[0]) })
 	var groups, runs disjoint.Sets // a run is neighbours in the list that share a group
 	groups.Reset(len(items))

@@ -72,14 +72,15 @@ func (r ray) hitPlane(normal world.Vec3, offset float64) float64 {
 // hitMesh passes through the triangles that skip, which may be nil, accepts.
 func (r ray) hitMesh(mesh *world.Mesh, scale world.Vec3, skip func(distance float64, normal world.Vec3) bool) float64 {
 	nearest := miss
-	geom.TreeOf(mesh).Visit(func(box world.Bounds) bool {
+	geom.TreeOf(mesh).Visit(func(box *world.Bounds) bool {
 		return r.entersBox(world.Bounds{Min: world.Scaled(box.Min, scale), Max: world.Scaled(box.Max, scale)}, nearest)
-	}, func(triangle int) {
+	}, func(triangle int) bool {
 		corner := func(i int) world.Vec3 { return world.Scaled(mesh.Vertices[mesh.Triangles[triangle][i]], scale) }
 		a, b, c := corner(0), corner(1), corner(2)
 		if distance := r.hitTriangle(a, b, c, true); distance < nearest && (skip == nil || !skip(distance, b.Sub(a).Cross(c.Sub(a)))) {
 			nearest = distance
 		}
+		return true
 	})
 	return nearest
 }

@@ -73,7 +73,7 @@ func (s *scene) jointed(b body) bool     { return s.assemblies.jointed[b.index] 
 // lazy holds what is worked out for a frame only if some rule asks.
 type lazy struct {
 	bounds   []world.Bounds
-	tree     *geom.BroadPhase
+	tree     *geom.Tree
 	touching map[[2]world.ID]bool
 	ground   world.Opt[float64]
 	islands  *islands
@@ -82,7 +82,7 @@ type lazy struct {
 }
 
 // broadPhase holds the usable bodies, by position.
-func (s *scene) broadPhase() *geom.BroadPhase {
+func (s *scene) broadPhase() *geom.Tree {
 	if s.lazy.tree == nil {
 		bounds := make([]world.Bounds, len(s.tracks))
 		for i := range bounds {
@@ -90,7 +90,7 @@ func (s *scene) broadPhase() *geom.BroadPhase {
 				bounds[i] = s.frame.Bodies[i].Bounds()
 			}
 		}
-		s.lazy.bounds, s.lazy.tree = bounds, geom.NewBroadPhase(len(bounds), func(i int) world.Bounds { return bounds[i] })
+		s.lazy.bounds, s.lazy.tree = bounds, geom.NewTree(len(bounds), func(i int) world.Bounds { return bounds[i] })
 	}
 	return s.lazy.tree
 }

@@ -38,7 +38,7 @@ func Distance(a *world.Shape, poseA world.Pose, b *world.Shape, poseB world.Pose
 
 func toSurface(c convex, s placedMesh, limit float64) float64 {
 	box := c.bounds()
-	return s.least(limit, func(node world.Bounds) float64 { return gap(box, node) }, func(corners Triangle) float64 {
+	return s.least(limit, box.Gap, func(corners Triangle) float64 {
 		t := triangleOf(corners)
 		distance, _ := separation(&c, &t)
 		return distance
@@ -46,7 +46,7 @@ func toSurface(c convex, s placedMesh, limit float64) float64 {
 }
 
 func betweenSurfaces(a, b placedMesh, boundsB world.Bounds, limit float64) float64 {
-	return a.least(limit, func(node world.Bounds) float64 { return gap(boundsB, node) }, func(corners Triangle) float64 {
+	return a.least(limit, boundsB.Gap, func(corners Triangle) float64 {
 		limit = toSurface(triangleOf(corners), b, limit)
 		return limit
 	})
@@ -63,7 +63,7 @@ func BodyDistance(a, b *world.Body, limit float64, counts func(a, b *world.Shape
 		}
 		for j := range b.Shapes {
 			shapeA, shapeB := &a.Shapes[i], &b.Shapes[j]
-			if counts != nil && !counts(shapeA, shapeB) || !single && gap(box, shapeB.Bounds(b.Pose)) >= limit {
+			if counts != nil && !counts(shapeA, shapeB) || !single && box.Gap(shapeB.Bounds(b.Pose)) >= limit {
 				continue
 			}
 			if limit = Distance(shapeA, a.Pose, shapeB, b.Pose, limit); limit == 0 {

@@ -126,7 +126,7 @@ func TestTreeFindsTheTrianglesInABox(t *testing.T) {
 	mesh, _ := world.NewHeightfield(world.Grid{Columns: 50, Rows: 50}, heights)
 	region := world.BoundsAround(world.Vec3{3, 0, -4}, world.Vec3{2, 1, 2})
 	var visited []int
-	TreeOf(mesh).Visit(region.Overlaps, func(triangle int) { visited = append(visited, triangle) })
+	TreeOf(mesh).Near(region, func(triangle int) bool { visited = append(visited, triangle); return true })
 	for i, triangle := range mesh.Triangles {
 		if corner := mesh.Vertices[triangle[0]]; region.Overlaps(world.Bounds{Min: corner, Max: corner}) && !slices.Contains(visited, i) {
 			t.Errorf("triangle %d was missed", i)
@@ -135,5 +135,5 @@ func TestTreeFindsTheTrianglesInABox(t *testing.T) {
 	if len(visited) > len(mesh.Triangles)/8 {
 		t.Errorf("visited %d of %d triangles", len(visited), len(mesh.Triangles))
 	}
-	TreeOf(&world.Mesh{}).Visit(region.Overlaps, func(int) { t.Error("an empty mesh has a triangle") })
+	TreeOf(&world.Mesh{}).Near(region, func(int) bool { t.Error("an empty mesh has a triangle"); return true })
 }

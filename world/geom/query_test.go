@@ -167,7 +167,7 @@ func TestBroadPhaseFindsEveryOverlapDespiteOutliers(t *testing.T) {
 	for range 2000 {
 		boxes = append(boxes, world.BoundsAround(randomVector(r).Mul(5), world.Vec3{r.Float64(), r.Float64(), r.Float64()}))
 	}
-	tree := NewBroadPhase(len(boxes), func(i int) world.Bounds { return boxes[i] })
+	tree := NewTree(len(boxes), func(i int) world.Bounds { return boxes[i] })
 	for _, box := range boxes[3:200] {
 		near, along, travel := map[int]bool{}, map[int]bool{}, randomVector(r)
 		tree.Near(box, func(i int) bool { near[i] = true; return true })

@@ -1,158 +1,169 @@
 package geom
 
 import (
+	"math"
 	"slices"
-	"sort"
 
 	"github.com/physbed/physbed/world"
 )
 
-// Tree is a hierarchy of boxes over a mesh's triangles, in the mesh's own,
-// unscaled space. It leaves out triangles that are not finite.
+// Tree is a hierarchy of boxes, which finds the few items among many that may matter: a frame's bodies, or a mesh's triangles.
 type Tree struct {
-	// Order lists triangles, by their index in the mesh, so that neighbours in
-	// the list are neighbours in space.
-	Order []uint32
-	// levels[0] has a box for each leaf; each box above holds treeFanOut below.
-	levels [][]world.Bounds
+	nodes   []treeNode
+	items   []int32 // each node's lie together
+	endless []int32
 }
 
-const (
-	treeLeafSize = 16
-	treeFanOut   = 4
-)
-
-var trees meshCache[*Tree]
-
-// TreeOf returns a mesh's tree. It is built once, in linear time, and shared.
-func TreeOf(mesh *world.Mesh) *Tree { return trees.get(mesh, buildTree) }
-
-func buildTree(mesh *world.Mesh) *Tree {
-	tree := &Tree{Order: mortonOrder(mesh)}
-	level := emptyLevel(len(tree.Order), treeLeafSize)
-	for i, triangle := range tree.Order {
-		box := &level[i/treeLeafSize]
-		for _, corner := range mesh.Triangles[triangle] {
-			for axis, value := range &mesh.Vertices[corner] {
-				if value < box.Min[axis] {
-					box.Min[axis] = value
-				}
-				if value > box.Max[axis] {
-					box.Max[axis] = value
-				}
-			}
-		}
-	}
-	for tree.levels = append(tree.levels, level); len(level) > 1; tree.levels = append(tree.levels, level) {
-		below := level
-		level = emptyLevel(len(below), treeFanOut)
-		for i, box := range below {
-			level[i/treeFanOut] = level[i/treeFanOut].Union(box)
-		}
-	}
-	return tree
+// treeNode holds the items from first up to end. Unless it is a leaf, its children are the next node and the second one.
+type treeNode struct {
+	bounds             world.Bounds
+	first, end, second int32
 }
 
-func emptyLevel(children, each int) []world.Bounds {
-	level := make([]world.Bounds, (children+each-1)/each)
-	for i := range level {
-		level[i] = world.EmptyBounds()
-	}
-	return level
+type treeItem struct {
+	centre [3]float32
+	index  int32
 }
 
-const mortonBits = 10
+// NewTree sorts boxes, which are numbered from 0. It leaves out empty ones, and every search finds the endless ones.
+func NewTree(count int, box func(i int) world.Bounds) *Tree { return newTree(count, 4, box) }
 
-// mortonCoder places a mesh's triangles along a Z-order curve. It reports false
-// for one that is not finite.
-func mortonCoder(mesh *world.Mesh) func(triangle uint32) (uint32, bool) {
-	bounds := mesh.Bounds()
-	size := bounds.Size()
-	perUnit := (1<<mortonBits - 1) / max(size[0], size[1], size[2])
-	return func(triangle uint32) (code uint32, finite bool) {
-		t := &mesh.Triangles[triangle]
-		a, b, c := &mesh.Vertices[t[0]], &mesh.Vertices[t[1]], &mesh.Vertices[t[2]]
-		center := world.Vec3{(a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3, (a[2] + b[2] + c[2]) / 3}
-		for axis, value := range &center {
-			code |= spreadBits(uint32((value-bounds.Min[axis])*perUnit)%(1<<mortonBits)) << axis
+var meshTrees meshCache[*Tree]
+
+// TreeOf returns the tree of a mesh's finite triangles, in its own, unscaled space. It is built once and shared.
+func TreeOf(mesh *world.Mesh) *Tree {
+	return meshTrees.get(mesh, func(mesh *world.Mesh) *Tree {
+		return newTree(len(mesh.Triangles), 24, func(i int) world.Bounds { return triangleBounds(mesh, i) })
+	})
+}
+
+// triangleBounds is empty for a triangle that is not finite.
+func triangleBounds(mesh *world.Mesh, i int) world.Bounds {
+	t, v := &mesh.Triangles[i], mesh.Vertices
+	if !world.Finite(v[t[0]].Add(v[t[1]]).Add(v[t[2]])) {
+		return world.EmptyBounds()
+	}
+	return world.Bounds{Min: v[t[0]], Max: v[t[0]]}.Add(v[t[1]]).Add(v[t[2]])
+}
+
+func newTree(count, leafSize int, box func(i int) world.Bounds) *Tree {
+	t := &Tree{nodes: make([]treeNode, 0, 3*count/leafSize+1), items: make([]int32, 0, count)}
+	items := make([]treeItem, 0, count)
+	for i := range count {
+		switch b := box(i); {
+		case b.Empty():
+		case !b.Finite():
+			t.endless = append(t.endless, int32(i))
+		default:
+			c := b.Center()
+			items = append(items, treeItem{[3]float32{float32(c[0]), float32(c[1]), float32(c[2])}, int32(i)})
 		}
-		return code, world.Finite(center)
+	}
+	if len(items) > 0 {
+		t.build(items, leafSize, box)
+	}
+	return t
+}
+
+func (t *Tree) build(items []treeItem, leafSize int, box func(int) world.Bounds) world.Bounds {
+	at := len(t.nodes)
+	node := treeNode{bounds: world.EmptyBounds(), first: int32(len(t.items)), end: int32(len(t.items) + len(items))}
+	t.nodes = append(t.nodes, node)
+	if len(items) <= leafSize {
+		for _, item := range items {
+			t.items = append(t.items, item.index)
+			node.bounds = node.bounds.Union(box(int(item.index)))
+		}
+	} else {
+		half := splitItems(items)
+		left := t.build(items[:half], leafSize, box)
+		node.second = int32(len(t.nodes))
+		node.bounds = left.Union(t.build(items[half:], leafSize, box))
+	}
+	t.nodes[at] = node
+	return node.bounds
+}
+
+// splitItems parts the items at the middle of their longest axis, and returns the first part's length.
+func splitItems(items []treeItem) int {
+	// A sample finds the axis well enough, at a fraction of the cost.
+	sample := world.EmptyBounds()
+	for i := 0; i < len(items); i += 1 + len(items)/16 {
+		c := &items[i].centre
+		sample = sample.Add(world.Vec3{float64(c[0]), float64(c[1]), float64(c[2])})
+	}
+	size := sample.Size()
+	axis := max(0, slices.Index(size[:], max(size[0], size[1], size[2])))
+	middle, half := float32(sample.Center()[axis]), 0
+	for i := range items {
+		if items[i].centre[axis] < middle {
+			items[i], items[half] = items[half], items[i]
+			half++
+		}
+	}
+	if half == 0 || half == len(items) {
+		return len(items) / 2
+	}
+	return half
+}
+
+// Visit visits each item whose enclosing boxes all pass a test, until visit returns false. The test may grow stricter as the walk goes on.
+func (t *Tree) Visit(test func(*world.Bounds) bool, visit func(i int) bool) {
+	if visitItems(t.endless, visit) && len(t.nodes) > 0 {
+		t.walk(0, test, visit)
 	}
 }
 
-// mortonOrder sorts the finite triangles by their codes.
-func mortonOrder(mesh *world.Mesh) []uint32 {
-	const bits = mortonBits
-	codeOf := mortonCoder(mesh)
-	codes, order := make([]uint32, len(mesh.Triangles)), make([]uint32, 0, len(mesh.Triangles))
-	for i := range uint32(len(codes)) {
-		if code, finite := codeOf(i); finite {
-			codes[i], order = code, append(order, i)
-		}
+func (t *Tree) walk(at int32, test func(*world.Bounds) bool, visit func(int) bool) bool {
+	switch node := &t.nodes[at]; {
+	case !test(&node.bounds):
+		return true
+	case node.second == 0:
+		return visitItems(t.items[node.first:node.end], visit)
+	default:
+		return t.walk(at+1, test, visit) && t.walk(node.second, test, visit)
 	}
-	sorted := make([]uint32, len(order))
-	for shift := 0; shift < 3*bits; shift += bits { // a radix sort
-		var starts [1<<bits + 1]int
-		for _, i := range order {
-			starts[codes[i]>>shift%(1<<bits)+1]++
-		}
-		for digit := range 1 << bits {
-			starts[digit+1] += starts[digit]
-		}
-		for _, i := range order {
-			digit := codes[i] >> shift % (1 << bits)
-			sorted[starts[digit]] = i
-			starts[digit]++
-		}
-		order, sorted = sorted, order
-	}
-	return order
 }
 
-// Clusters divides a mesh's finite triangles, by index, into compact groups of at most that many.
-func Clusters(mesh *world.Mesh, most int) (clusters [][]uint32) {
-	codeOf := mortonCoder(mesh)
-	var divide func(run []uint32, bit int)
-	divide = func(run []uint32, bit int) {
-		if len(run) <= most || bit < 0 {
-			clusters = slices.AppendSeq(clusters, slices.Chunk(run, most))
-			return
+func visitItems(items []int32, visit func(int) bool) bool {
+	return !slices.ContainsFunc(items, func(i int32) bool { return !visit(int(i)) })
+}
+
+// Near visits every item whose box overlaps the given one, and a few others, until visit returns false.
+func (t *Tree) Near(box world.Bounds, visit func(i int) bool) {
+	t.Visit(func(node *world.Bounds) bool { return node.Overlaps(box) }, visit)
+}
+
+// Along visits every item that a box may meet as it moves by travel, and a few others.
+func (t *Tree) Along(box world.Bounds, travel world.Vec3, visit func(i int)) {
+	t.Visit(func(node *world.Bounds) bool { return entry(box, travel, *node) <= 1 }, func(i int) bool { visit(i); return true })
+}
+
+// Clusters divides the items into compact groups of at most that many, which is no fewer than a leaf holds.
+func (t *Tree) Clusters(most int) (clusters [][]int32) {
+	covered := int32(0)
+	for _, node := range t.nodes {
+		if node.first >= covered && int(node.end-node.first) <= most {
+			clusters, covered = append(clusters, t.items[node.first:node.end]), node.end
 		}
-		middle := sort.Search(len(run), func(i int) bool {
-			code, _ := codeOf(run[i])
-			return code>>bit&1 != 0
-		})
-		divide(run[:middle], bit-1)
-		divide(run[middle:], bit-1)
 	}
-	divide(TreeOf(mesh).Order, 3*mortonBits-1)
 	return clusters
 }
 
-// spreadBits puts two zeros after each of ten bits.
-func spreadBits(v uint32) uint32 {
-	v = (v | v<<16) & 0x030000ff
-	v = (v | v<<8) & 0x0300f00f
-	v = (v | v<<4) & 0x030c30c3
-	return (v | v<<2) & 0x09249249
-}
-
-// Visit calls visit with the index of each triangle whose enclosing boxes all
-// pass the test. The test may grow stricter as the walk goes on.
-func (t *Tree) Visit(test func(world.Bounds) bool, visit func(triangle int)) {
-	t.walk(len(t.levels)-1, 0, test, visit)
-}
-
-func (t *Tree) walk(level, first int, test func(world.Bounds) bool, visit func(int)) {
-	for node := first; node < min(first+treeFanOut, len(t.levels[level])); node++ {
-		switch {
-		case !test(t.levels[level][node]):
-		case level > 0:
-			t.walk(level-1, node*treeFanOut, test, visit)
-		default:
-			for _, triangle := range t.Order[node*treeLeafSize : min((node+1)*treeLeafSize, len(t.Order))] {
-				visit(int(triangle))
-			}
+// entry is the fraction of its travel at which a box first touches another, or infinity.
+func entry(box world.Bounds, travel world.Vec3, target world.Bounds) float64 {
+	enter, leave := 0.0, 1.0
+	for i := range 3 {
+		low, high := target.Min[i]-box.Max[i], target.Max[i]-box.Min[i]
+		if travel[i] != 0 {
+			low, high = low/travel[i], high/travel[i]
+			enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
+		} else if low > 0 || high < 0 {
+			return math.Inf(1)
 		}
 	}
+	if !(enter <= leave) {
+		return math.Inf(1)
+	}
+	return enter
 }

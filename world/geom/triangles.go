@@ -1,8 +1,6 @@
 package geom
 
 import (
-	"math"
-
 	"github.com/physbed/physbed/world"
 )
 
@@ -45,53 +43,41 @@ func TrianglesNear(shape *world.Shape, body world.Pose, point world.Vec3, radius
 	s := placeMesh(shape, body)
 	back := affine{basis: s.basis.Inv()}
 	box := back.enclose(world.BoundsAround(point.Sub(s.origin), world.Vec3{radius, radius, radius}))
-	going := true
-	s.tree.Visit(func(node world.Bounds) bool { return going && node.Overlaps(box) }, func(i int) {
-		if going && s.ownBounds(i).Overlaps(box) {
-			t := s.triangle(i)
-			going = !(t.Nearest(point).Sub(point).LenSqr() <= radius*radius) || visit(t)
+	s.tree.Near(box, func(i int) bool {
+		if !triangleBounds(s.mesh, i).Overlaps(box) {
+			return true
 		}
+		t := s.triangle(i)
+		return !(t.Nearest(point).Sub(point).LenSqr() <= radius*radius) || visit(t)
 	})
-}
-
-func (s *placedMesh) ownBounds(i int) world.Bounds {
-	t, v := s.mesh.Triangles[i], s.mesh.Vertices
-	return world.Bounds{Min: v[t[0]], Max: v[t[0]]}.Add(v[t[1]]).Add(v[t[2]])
 }
 
 // least finds the least cost of any triangle, or returns limit when none is below
 // it. No triangle may cost less than the floor of a box in world space that holds it.
 func (s *placedMesh) least(limit float64, floor func(world.Bounds) float64, cost func(Triangle) float64) float64 {
-	var descend func(level, first int)
-	descend = func(level, first int) {
-		nodes := s.tree.levels[level]
-		nodes = nodes[first:min(first+treeFanOut, len(nodes))]
-		var floors [treeFanOut]float64
-		for i, node := range nodes {
-			floors[i] = floor(s.enclose(node))
-		}
-		for range nodes { // the most promising first, so that the rest are cut short
-			best := 0
-			for i := range nodes {
-				if floors[i] < floors[best] {
-					best = i
-				}
-			}
-			if !(floors[best] < limit) {
-				return
-			}
-			floors[best], best = math.Inf(1), first+best
-			if level > 0 {
-				descend(level-1, best*treeFanOut)
-				continue
-			}
-			for _, i := range s.tree.Order[best*treeLeafSize : min((best+1)*treeLeafSize, len(s.tree.Order))] {
-				if floor(s.enclose(s.ownBounds(int(i)))) < limit {
+	nodes := s.tree.nodes
+	var descend func(at int32, lowest float64)
+	descend = func(at int32, lowest float64) {
+		switch node := &nodes[at]; {
+		case !(lowest < limit):
+		case node.second == 0:
+			for _, i := range s.tree.items[node.first:node.end] {
+				if floor(s.enclose(triangleBounds(s.mesh, int(i)))) < limit {
 					limit = min(limit, cost(s.triangle(int(i))))
 				}
 			}
+		default: // The more promising goes first, so that the other is cut short.
+			near, far := at+1, node.second
+			nearFloor, farFloor := floor(s.enclose(nodes[near].bounds)), floor(s.enclose(nodes[far].bounds))
+			if farFloor < nearFloor {
+				near, far, nearFloor, farFloor = far, near, farFloor, nearFloor
+			}
+			descend(near, nearFloor)
+			descend(far, farFloor)
 		}
 	}
-	descend(len(s.tree.levels)-1, 0)
+	if len(nodes) > 0 {
+		descend(0, floor(s.enclose(nodes[0].bounds)))
+	}
 	return limit
 }

@@ -32,7 +32,7 @@ func buriedBodies(frame *world.Frame) (buried map[world.ID]bool) {
 		return nil
 	}
 	buried = map[world.ID]bool{}
-	index := geom.NewBroadPhase(len(parts), func(i int) world.Bounds { return parts[i].bounds })
+	index := geom.NewTree(len(parts), func(i int) world.Bounds { return parts[i].bounds })
 	for i := range parts {
 		own, overlaps := &parts[i], 0
 		if buried[own.body.ID] || own.bounds.Empty() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
 )
 
@@ -145,9 +146,10 @@ func (w *World) addPrimitive(made bullet.Shape, shape *world.Shape, scale world.
 	default:
 		made.Kind, half, exact = bullet.Box, shape.HalfExtents, true
 	}
-	if !exact {
+	if !exact { // Bullet's round shapes can't be scaled unevenly.
+		round := world.Shape{Type: shape.Type, Radius: shape.Radius, HalfHeight: shape.HalfHeight, Scale: scale}
 		made.Kind, made.Margin = bullet.Hull, hullMargin
-		return w.engine.AddShape(made, roundPoints(shape, scale), bullet.Mesh{})
+		return w.engine.AddShape(made, geom.ConvexHull(geom.Tessellate(&round, 24).Vertices).Vertices, bullet.Mesh{})
 	}
 	across := w.across(shape)
 	for i := range 3 {
@@ -160,35 +162,6 @@ func (w *World) addPrimitive(made bullet.Shape, shape *world.Shape, scale world.
 		made.Margin = min(made.Margin, made.Size[0], made.Size[1], made.Size[2])
 	}
 	return w.shared(shapeKey{Shape: made}, nil)
-}
-
-// roundPoints samples a round shape that is scaled unevenly, which Bullet's own classes can't be.
-func roundPoints(shape *world.Shape, scale world.Vec3) []world.Vec3 {
-	const around, rings = 24, 6
-	r, h := shape.Radius, shape.HalfHeight
-	var profile [][2]float64 // radius and height
-	switch shape.Type {
-	case world.Cylinder:
-		profile = [][2]float64{{r, h}, {r, -h}}
-	case world.Cone:
-		profile = [][2]float64{{0, h}, {r, -h}}
-	default:
-		if shape.Type == world.Sphere {
-			h = 0
-		}
-		for ring := range rings + 1 {
-			sin, cos := math.Sincos(math.Pi / 2 * float64(ring) / rings)
-			profile = append(profile, [2]float64{r * cos, h + r*sin}, [2]float64{r * cos, -h - r*sin})
-		}
-	}
-	var points []world.Vec3
-	for _, ring := range profile {
-		for i := range around {
-			sin, cos := math.Sincos(2 * math.Pi * float64(i) / around)
-			points = append(points, world.Scaled(world.Vec3{ring[0] * cos, ring[1], ring[0] * sin}, scale))
-		}
-	}
-	return points
 }
 
 func (w *World) addHull(made bullet.Shape, shape *world.Shape, scale world.Vec3) int64 {

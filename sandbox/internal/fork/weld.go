@@ -159,14 +159,8 @@ func (w *World) linkAt(frame *world.Frame, id world.ID, point world.Vec3) world.
 	}
 	nearest := math.Inf(1)
 	for _, i := range group.links {
-		if bounds := frame.Bodies[i].Bounds(); !bounds.Empty() {
-			var outside world.Vec3
-			for axis := range outside {
-				outside[axis] = max(0, bounds.Min[axis]-point[axis], point[axis]-bounds.Max[axis])
-			}
-			if outside.Len() < nearest {
-				id, nearest = frame.Bodies[i].ID, outside.Len()
-			}
+		if gap := frame.Bodies[i].Bounds().Gap(world.BoundsOf(point)); gap < nearest {
+			id, nearest = frame.Bodies[i].ID, gap
 		}
 	}
 	return id

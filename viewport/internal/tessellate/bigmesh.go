@@ -51,7 +51,7 @@ func Big(mesh *world.Mesh, pivot, aspect world.Vec3) BigMesh {
 		m.Positions[i] = Narrow(vertex.Sub(pivot))
 	}
 	merger := merger{mesh: &m, merged: make([]mergedVertex, len(m.Positions)), cells: map[[3]int32]uint32{}}
-	for _, cluster := range geom.Clusters(mesh, pieceSize) {
+	for _, cluster := range geom.TreeOf(mesh).Clusters(pieceSize) {
 		exact := Level{First: len(m.Triangles), Count: len(cluster)}
 		for _, triangle := range cluster {
 			m.Triangles = append(m.Triangles, mesh.Triangles[triangle])
