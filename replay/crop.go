@@ -125,5 +125,5 @@ func reachable(frame *world.Frame, cropped map[world.ID]bool) []prop.Object {
 	for i := range frame.Cloths {
 		follow(&frame.Cloths[i].Raw, math.MaxInt, 0)
 	}
-	return keep(owned, func(o *prop.Object) bool { return reached[o] })
+	return world.Keep(owned, func(o *prop.Object) bool { return reached[o] })
 }

@@ -141,46 +141,21 @@ type filter struct {
 	cropped  map[cropKey]*world.BodyDef
 }
 
-// keep keeps a list's being nil or not, which says whether it is known.
-func keep[T any](items []T, wanted func(*T) bool) []T {
-	kept := items[:0:0]
-	for i := range items {
-		if wanted(&items[i]) {
-			kept = append(kept, items[i])
-		}
-	}
-	return kept
-}
-
-func (f *filter) both(a, b world.ID) bool {
-	return (f.ids[a] || a == world.NoBody) && (f.ids[b] || b == world.NoBody) && (f.ids[a] || f.ids[b])
-}
-
 func (f *filter) crosses(from, to world.Vec3) bool {
 	return f.overlaps(world.EmptyBounds().Add(from).Add(to))
 }
 
 func (f *filter) apply(whole *world.Frame) *world.Frame {
-	frame := whole.Copy()
-	frame.Bodies = keep(frame.Bodies, func(b *world.Body) bool { return f.ids[b.ID] })
-	frame.Cloths = keep(frame.Cloths, func(c *world.Cloth) bool { return f.ids[c.ID] })
-	frame.Joints = keep(frame.Joints, func(j *world.Joint) bool { return f.both(j.A, j.B) })
-	frame.KeepContacts(func(c *world.Contact) bool { return f.both(c.A, c.B) })
-	frame.Pairs = keep(frame.Pairs, func(p *world.Pair) bool { return f.both(p.A, p.B) })
-	frame.Verdicts = keep(frame.Verdicts, func(v *world.Verdict) bool { return f.both(v.A, v.B) })
-	frame.Forces = keep(frame.Forces, func(force *world.Force) bool { return f.ids[force.Body] })
-	frame.Characters = keep(frame.Characters, func(c *world.Character) bool { return f.ids[c.Body] })
-	frame.Vehicles = keep(frame.Vehicles, func(v *world.Vehicle) bool { return f.ids[v.Body] })
-	frame.Events = keep(frame.Events, func(e *world.Event) bool { return f.ids[e.Body] || e.Body == world.NoBody })
-	frame.Lines = keep(frame.Lines, func(l *world.Line) bool { return f.crosses(l.From, l.To) })
-	frame.Casts = keep(frame.Casts, func(c *world.Cast) bool {
+	frame := whole.Only(func(id world.ID) bool { return f.ids[id] })
+	frame.Lines = world.Keep(frame.Lines, func(l *world.Line) bool { return f.crosses(l.From, l.To) })
+	frame.Casts = world.Keep(frame.Casts, func(c *world.Cast) bool {
 		if f.allCasts || slices.ContainsFunc(c.Overlaps, func(id world.ID) bool { return f.ids[id] }) {
 			return true
 		}
 		return f.crosses(c.From, c.To) && (c.Hit == nil || f.ids[c.Hit.Body] || whole.Body(c.Hit.Body) == nil)
 	})
 	for i := range frame.Casts {
-		frame.Casts[i].Overlaps = keep(frame.Casts[i].Overlaps, func(id *world.ID) bool { return f.ids[*id] })
+		frame.Casts[i].Overlaps = world.Keep(frame.Casts[i].Overlaps, func(id *world.ID) bool { return f.ids[*id] })
 	}
 	cropped := map[world.ID]bool{}
 	for i := range frame.Bodies {

@@ -151,10 +151,7 @@ func (f *Field[T]) Set(t *T, v prop.Value) error {
 	return nil
 }
 
-// Clear gives the field its zero value, which for an optional one is unknown.
-func (f *Field[T]) Clear(t *T) { reflect.ValueOf(f.At(t)).Elem().SetZero() }
-
-// IsZero reports whether the field is as [Field.Clear] leaves it.
+// IsZero reports whether the field has its zero value, which for an optional one is unknown.
 func (f *Field[T]) IsZero(t *T) bool { return reflect.ValueOf(f.At(t)).Elem().IsZero() }
 
 // Lanes is how many numbers a field of this kind holds in a Vector, and otherwise zero.

@@ -5,6 +5,9 @@
 // Values are the engine's own, in its units and axes, NaN included. A frame and
 // all that it points at are shared between goroutines and between frames, so
 // nothing changes them once a source has handed them over.
+//
+// A field's wire tag is its number in the stream protocol, and its scene tag is its
+// key in scene JSON, unless one of the tables in fields.go has it. Neither ever changes.
 package world
 
 import (
@@ -52,8 +55,8 @@ type Extra []ExtraKey
 
 // ExtraKey is one unknown key.
 type ExtraKey struct {
-	Key  string
-	JSON json.RawMessage
+	Key  string          `wire:"1"`
+	JSON json.RawMessage `wire:"2"`
 }
 
 // Consistency says how far a snooped frame can be trusted. Other frames leave it empty.
@@ -85,54 +88,54 @@ type FrameData struct {
 	// Settings is never nil, and is shared between frames while it stays the same.
 	Settings *Settings
 
-	Index    int64        // the source's own frame number, which a cut recording keeps
-	Step     Opt[int64]   // the engine's step number
-	SubStep  Opt[SubStep] // set on a frame taken inside a step
-	Time     Opt[float64] // simulated seconds
-	Dt       Opt[float64] // seconds in a step
-	WallTime Opt[float64] // real seconds, from any origin
-	Gap      bool         // steps may be missing before this frame
+	Index    int64        `wire:"1" scene:"index"`    // the source's own frame number, which a cut recording keeps
+	Step     Opt[int64]   `wire:"2" scene:"step"`     // the engine's step number
+	SubStep  Opt[SubStep] `wire:"3" scene:"subStep"`  // set on a frame taken inside a step
+	Time     Opt[float64] `wire:"4" scene:"time"`     // simulated seconds
+	Dt       Opt[float64] `wire:"5" scene:"dt"`       // seconds in a step
+	WallTime Opt[float64] `wire:"6" scene:"wallTime"` // real seconds, from any origin
+	Gap      bool         `wire:"7" scene:"gap"`      // steps may be missing before this frame
 
-	Consistency Consistency
-	Notes       []string // what could not be read
+	Consistency Consistency `wire:"8" scene:"consistency"`
+	Notes       []string    `wire:"9" scene:"notes"` // what could not be read
 	Cost        ReadCost
 
-	Bodies []Body
-	Joints []Joint
-	Cloths []Cloth
+	Bodies []Body  `scene:"bodies,always,rows"`
+	Joints []Joint `scene:"joints,rows"`
+	Cloths []Cloth `scene:"cloths,rows"`
 
-	Characters []Character
-	Vehicles   []Vehicle
+	Characters []Character `wire:"21" scene:"characters,rows"`
+	Vehicles   []Vehicle   `wire:"22" scene:"vehicles,rows"`
 
 	// Contacts and Pairs are nil when unknown, and empty when there are none.
-	Contacts []Contact
-	Pairs    []Pair
-	Casts    []Cast
-	Verdicts []Verdict
+	Contacts []Contact `scene:"contacts,rows"`
+	Pairs    []Pair    `scene:"pairs"`
+	Casts    []Cast    `wire:"12" scene:"casts,rows"`
+	Verdicts []Verdict `wire:"23" scene:"verdicts,rows"`
 	// Forces is nil when unknown, and otherwise has the bodies with a force or torque.
-	Forces []Force
+	Forces []Force `wire:"25,known" scene:"forces,rows"`
 	// ContactExtras has the unknown keys of contacts, by position in Contacts.
 	ContactExtras map[int]Extra
 
-	Events   []Event
-	Timers   []Timer
-	Counters []Counter
-	Log      []string
-	Lines    []Line
-	Camera   *Camera // the game's own
+	Events   []Event   `wire:"13" scene:"events,rows"`
+	Timers   []Timer   `wire:"14" scene:"timers,rows"`
+	Counters []Counter `wire:"15" scene:"counters,rows"`
+	Log      []string  `wire:"16" scene:"log"`
+	Lines    []Line    `wire:"17" scene:"lines,rows"`
+	Camera   *Camera   `wire:"18" scene:"camera"` // the game's own
 
 	// Raw is the engine's world object. Owned is what raw fields point at,
 	// beyond the Raw of bodies, joints and cloths: shapes, arrays and proxies.
 	Raw   prop.Object
 	Owned []prop.Object
 
-	Extra Extra
+	Extra Extra `wire:"0"`
 }
 
 // SubStep places a frame inside a step, such as after one solver iteration.
 type SubStep struct {
-	Index int
-	Label string
+	Index int    `wire:"1" scene:"index"`
+	Label string `wire:"2" scene:"label"`
 }
 
 // ReadCost is what snooping a frame took. It is zero for other sources, and is not stored.

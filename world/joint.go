@@ -20,17 +20,14 @@ var jointNames = []string{"fixed", "ball", "hinge", "slider", "distance", "cone"
 
 func (t JointType) String() string { return jointNames[min(int(t), len(jointNames)-1)] }
 
-// ParseJointType undoes [JointType.String].
-func ParseJointType(name string) (JointType, bool) { return parseName[JointType](jointNames, name) }
-
 // Joint ties two bodies together.
 type Joint struct {
-	ID      ID
-	Impulse Opt[float64] // applied in the last step
+	ID      ID           `wire:"1" scene:"id,required"`
+	Impulse Opt[float64] `wire:"3"` // applied in the last step
 	Raw     prop.Object
 
 	// JointDef is never nil, and is shared like [BodyDef].
-	*JointDef
+	*JointDef `scene:""`
 }
 
 // JointDef is the part of a joint that seldom changes.
@@ -38,56 +35,58 @@ type Joint struct {
 // Angles and travel are those of frame B as seen from frame A, by the right-hand
 // rule. A source converts from its engine's own sign.
 type JointDef struct {
-	Name  string
-	Type  JointType
-	Class string // the engine's own name for it, where Type doesn't say it all
+	Name  string    `wire:"1"`
+	Type  JointType `wire:"2"`
+	Class string    `wire:"3"` // the engine's own name for it, where Type doesn't say it all
 	// A and B are bodies or [NoBody], the world.
-	A, B ID
+	A ID `wire:"4"`
+	B ID `wire:"5"`
 	// Each frame is in its body's space, or for the world in world space.
-	FrameA, FrameB Opt[Pose]
+	FrameA Opt[Pose] `wire:"6" scene:"frameA"`
+	FrameB Opt[Pose] `wire:"7" scene:"frameB"`
 
 	// JointAxis is the one free axis of a hinge, slider or distance joint.
-	JointAxis
+	JointAxis `wire:"8" scene:""`
 	// Axes has six entries or none: travel along X, Y and Z, then rotation about them.
-	Axes []JointAxis
+	Axes []JointAxis `wire:"9" scene:"axes"`
 
-	CollideConnected bool
-	Disabled         bool
-	BreakImpulse     Opt[float64]
+	CollideConnected bool         `wire:"10"`
+	Disabled         bool         `wire:"11"`
+	BreakImpulse     Opt[float64] `wire:"12"`
 	// Articulated marks a joint of a multibody, which can't be pulled apart.
-	Articulated bool
+	Articulated bool `wire:"13"`
 	// Mimic is set on a hinge or slider that follows another.
-	Mimic Opt[Mimic]
+	Mimic Opt[Mimic] `wire:"14" scene:"mimic"`
 
-	Extra Extra
+	Extra Extra `wire:"0"`
 }
 
 // JointAxis is one degree of freedom.
 type JointAxis struct {
 	// Limits is lower and upper, in radians or lengths. Equal ones lock the axis; with none it is free.
-	Limits    Opt[[2]float64]
-	Stiffness Opt[float64]
-	Damping   Opt[float64]
-	Target    Opt[float64] // where a spring or servo rests
+	Limits    Opt[[2]float64] `wire:"1"`
+	Stiffness Opt[float64]    `wire:"2"`
+	Damping   Opt[float64]    `wire:"3"`
+	Target    Opt[float64]    `wire:"4"` // where a spring or servo rests
 	// A motor drives the axis at MotorSpeed, with at most MotorForce, a force or a torque.
-	MotorSpeed Opt[float64]
-	MotorForce Opt[float64]
+	MotorSpeed Opt[float64] `wire:"5"`
+	MotorForce Opt[float64] `wire:"6"`
 	// Friction is the force or torque that resists motion while no motor drives the axis.
-	Friction Opt[float64]
+	Friction Opt[float64] `wire:"7"`
 	// With a LimitStiffness the limits are soft: a spring pushes back beyond them.
-	LimitStiffness Opt[float64]
-	LimitDamping   Opt[float64]
+	LimitStiffness Opt[float64] `wire:"8"`
+	LimitDamping   Opt[float64] `wire:"9"`
 	// Acceleration says that stiffnesses and dampings are for each unit of mass or inertia.
-	Acceleration bool
+	Acceleration bool `wire:"10"`
 	// StableSpring says whether the engine keeps this spring from blowing up. Unknown leaves it to the engine's rules.
-	StableSpring Opt[bool]
+	StableSpring Opt[bool] `wire:"11"`
 }
 
 // Mimic holds a joint's position at Multiplier times that of another joint, plus Offset.
 type Mimic struct {
-	Joint      ID
-	Multiplier float64
-	Offset     float64
+	Joint      ID      `wire:"1" scene:"joint,required"`
+	Multiplier float64 `wire:"2" scene:"multiplier"`
+	Offset     float64 `wire:"3" scene:"offset"`
 }
 
 // Label is the joint's name, or failing that one made from its type and id.

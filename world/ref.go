@@ -20,8 +20,8 @@ const (
 
 // Ref names an object in a frame. The zero Ref is nothing.
 type Ref struct {
-	Kind Kind
-	ID   ID
+	Kind Kind `wire:"1" scene:"kind,always"`
+	ID   ID   `wire:"2" scene:"id"`
 }
 
 // BodyRef names a body.

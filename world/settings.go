@@ -27,35 +27,35 @@ const (
 // Settings describe the world as a whole.
 type Settings struct {
 	// World tells apart the worlds of one stream, which may follow each other or take turns.
-	World         int
-	Engine        string
-	Up            Axis
-	MetersPerUnit float64
-	FloatBits     int
-	Dimensions    int
-	YDown         bool // a 2D world has a screen's coordinates, whatever its gravity
-	Gravity       Opt[Vec3]
+	World         int       `wire:"17"`
+	Engine        string    `wire:"1"`
+	Up            Axis      `wire:"2"`
+	MetersPerUnit float64   `wire:"3"`
+	FloatBits     int       `wire:"4"`
+	Dimensions    int       `wire:"5"`
+	YDown         bool      `wire:"20"` // a 2D world has a screen's coordinates, whatever its gravity
+	Gravity       Opt[Vec3] `wire:"6"`
 
 	// CollisionOnly says that the program uses the engine only to find contacts, and moves the bodies itself.
-	CollisionOnly bool
+	CollisionOnly bool `wire:"18"`
 
-	FilterRule FilterRule
+	FilterRule FilterRule `wire:"7"`
 	// ExtraFilter says that the game's code may also refuse a pair that FilterRule accepts.
-	ExtraFilter bool
-	FilterBits  int
-	GroupNames  []string // by bit; an empty one has no name
+	ExtraFilter bool     `wire:"19"`
+	FilterBits  int      `wire:"8"`
+	GroupNames  []string `wire:"9" scene:"groupNames"` // by bit; an empty one has no name
 	// LayerPairs lists the pairs of layers that collide, in either order. It is
 	// nil where the engine has no such table.
-	LayerPairs [][2]int
-	LayerNames []string
+	LayerPairs [][2]int `wire:"10" scene:"layerPairs"`
+	LayerNames []string `wire:"11" scene:"layerNames"`
 
-	MaxLinearSpeed   Opt[float64]
-	BounceThreshold  Opt[float64]
-	SolverIterations Opt[int]
-	SubSteps         Opt[int]       // engine steps in one frame
-	Capacity         map[string]int // by what is counted: "bodies", "contacts", "pairs", "joints"
+	MaxLinearSpeed   Opt[float64]   `wire:"12"`
+	BounceThreshold  Opt[float64]   `wire:"13"`
+	SolverIterations Opt[int]       `wire:"14"`
+	SubSteps         Opt[int]       `wire:"15"`                  // engine steps in one frame
+	Capacity         map[string]int `wire:"16" scene:"capacity"` // by what is counted: "bodies", "contacts", "pairs", "joints"
 
-	Extra Extra
+	Extra Extra `wire:"0"`
 }
 
 // DefaultSettings returns what a scene that says nothing has.

@@ -47,38 +47,38 @@ const (
 // A point of its geometry is scaled, then placed by Pose in the body's space.
 // Sizes are the outer surface, but a hull's and a cone's Margin lies outside.
 type Shape struct {
-	Type  ShapeType
-	Class string // the engine's own name for it, where Type doesn't say it all
-	Pose
-	Scale Vec3
+	Type  ShapeType `wire:"1"`
+	Class string    `wire:"2"` // the engine's own name for it, where Type doesn't say it all
+	Pose  `wire:"3"`
+	Scale Vec3 `wire:"4"`
 
-	HalfExtents Vec3
-	Radius      float64
-	HalfHeight  float64
-	Normal      Vec3
-	Offset      float64
-	Mesh        *Mesh // never nil for the types that use it
-	Margin      Opt[float64]
+	HalfExtents Vec3         `wire:"5"`
+	Radius      float64      `wire:"6"`
+	HalfHeight  float64      `wire:"7"`
+	Normal      Vec3         `wire:"8"`
+	Offset      float64      `wire:"9"`
+	Mesh        *Mesh        `wire:"10" scene:"mesh"` // never nil for the types that use it
+	Margin      Opt[float64] `wire:"11"`
 	// OneSided says whether only the front of a mesh or an edge is solid. Unknown leaves it to the engine's rules.
-	OneSided Opt[bool]
+	OneSided Opt[bool] `wire:"23"`
 
-	Sensor bool
-	Group  uint64
-	Mask   uint64
+	Sensor bool   `wire:"12"`
+	Group  uint64 `wire:"13"`
+	Mask   uint64 `wire:"14"`
 	// MaskUnused says that only other shapes' masks decide, as for a static body in Godot.
-	MaskUnused bool
-	Layer      Opt[int]
-	GroupIndex int // shapes with the same one always collide if positive, and never if negative
+	MaskUnused bool     `wire:"24"`
+	Layer      Opt[int] `wire:"15"`
+	GroupIndex int      `wire:"16"` // shapes with the same one always collide if positive, and never if negative
 
-	Friction         Opt[float64]
-	RollingFriction  Opt[float64]
-	SpinningFriction Opt[float64]
-	Restitution      Opt[float64]
+	Friction         Opt[float64] `wire:"17"`
+	RollingFriction  Opt[float64] `wire:"18"`
+	SpinningFriction Opt[float64] `wire:"19"`
+	Restitution      Opt[float64] `wire:"20"`
 	// A shape's own way to mix materials replaces its engine's.
-	FrictionCombine    Combine
-	RestitutionCombine Combine
+	FrictionCombine    Combine `wire:"21"`
+	RestitutionCombine Combine `wire:"22"`
 
-	Extra Extra
+	Extra Extra `wire:"0"`
 }
 
 // NewShape returns a shape at its body's origin that collides with all 32 groups.
@@ -129,11 +129,11 @@ func (s *Shape) Bounds(body Pose) Bounds {
 // Mesh is geometry that shapes and frames share. Use it by pointer: an equal
 // pointer means an equal mesh. Sources check it with [Mesh.Validate].
 type Mesh struct {
-	Name      string // its key in scene JSON; may be empty
-	Vertices  []Vec3
-	Triangles [][3]uint32 // a hull may have none
-	Grid      *Grid       // set when the vertices are a heightfield's
-	Extra     Extra
+	Name      string      `wire:"1"` // its key in scene JSON; may be empty
+	Vertices  []Vec3      `wire:"2"`
+	Triangles [][3]uint32 `wire:"3"` // a hull may have none
+	Grid      *Grid       `wire:"4"` // set when the vertices are a heightfield's
+	Extra     Extra       `wire:"0"`
 
 	boundsOnce sync.Once
 	bounds     Bounds
@@ -142,9 +142,9 @@ type Mesh struct {
 // Grid describes a heightfield. It is centred on its shape's origin in X and Z,
 // one unit to a cell, with heights along Y; the shape's scale and pose do the rest.
 type Grid struct {
-	Columns  int // along X
-	Rows     int // along Z
-	Diagonal Diagonal
+	Columns  int      `wire:"1" scene:"columns,omitzero,count"` // along X
+	Rows     int      `wire:"2" scene:"rows,omitzero,count"`    // along Z
+	Diagonal Diagonal `wire:"3" scene:"diagonal"`
 }
 
 // Diagonal says how a heightfield's cells are cut into triangles.
@@ -189,14 +189,7 @@ func NewHeightfield(grid Grid, heights []float64) (*Mesh, error) {
 
 // Bounds encloses the vertices that are finite.
 func (m *Mesh) Bounds() Bounds {
-	m.boundsOnce.Do(func() {
-		m.bounds = EmptyBounds()
-		for _, vertex := range m.Vertices {
-			if Finite(vertex) {
-				m.bounds = m.bounds.Add(vertex)
-			}
-		}
-	})
+	m.boundsOnce.Do(func() { m.bounds = BoundsOf(m.Vertices...) })
 	return m.bounds
 }
 

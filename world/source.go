@@ -63,42 +63,43 @@ type Info struct {
 
 // Repro is what the sender of a file wants its reader to see.
 type Repro struct {
-	Note      string
-	Position  int // the frame to open on
-	Camera    *Camera
-	Selection []Ref
-	Bookmarks []Bookmark
-	Changes   []Change
-	View      View
-	Extra     Extra // unknown keys at the top level of the file
+	Note      string     `wire:"1" scene:"note"`
+	Position  int        `wire:"2" scene:"openAt,omitzero,count"` // the frame to open on
+	Camera    *Camera    `wire:"3" scene:"camera"`
+	Selection []Ref      `wire:"4" scene:"selection"`
+	Bookmarks []Bookmark `wire:"5" scene:"bookmarks"`
+	Changes   []Change   `wire:"6" scene:"changes,rows"`
+	View      View       `wire:"+6" scene:""`
+	Extra     Extra      `wire:"0"` // unknown keys at the top level of the file
 }
 
 // View is how the sender's picture was set, beyond the camera.
 type View struct {
-	Hidden   []Ref
-	Isolated []Ref    // if there are any, all else is hidden
-	Hide     []string // searches whose matches are hidden
-	Isolate  string   // a search whose matches alone are shown
-	ColorBy  string   // empty leaves the reader's own
-	Overlays []string // those that are on, which counts only with a ColorBy
+	Hidden   []Ref    `wire:"1" scene:"hidden"`
+	Isolated []Ref    `wire:"2" scene:"isolated"` // if there are any, all else is hidden
+	Hide     []string `wire:"3" scene:"hide"`     // searches whose matches are hidden
+	Isolate  string   `wire:"4" scene:"isolate"`  // a search whose matches alone are shown
+	ColorBy  string   `wire:"5" scene:"colorBy"`  // empty leaves the reader's own
+	Overlays []string `wire:"6" scene:"overlays"` // those that are on, which counts only with a ColorBy
 	// A section plane hides all on the side that its normal points to. A zero normal is none.
-	SectionPoint, SectionNormal Vec3
+	SectionPoint  Vec3 `wire:"7" scene:"sectionPoint,omitzero"`
+	SectionNormal Vec3 `wire:"8" scene:"sectionNormal,omitzero"`
 }
 
 // Bookmark names a frame, by its position in the source.
 type Bookmark struct {
-	Position int
-	Name     string
+	Position int    `wire:"1" scene:"frame,count"`
+	Name     string `wire:"2" scene:"name"`
 }
 
 // Change is one edit that was made in the sandbox, written for people.
 type Change struct {
-	Object Ref
-	Name   string
-	Asset  string
-	Field  string
-	Old    string
-	New    string
+	Object Ref    `wire:"+0" scene:"object,omitzero"`
+	Name   string `wire:"3" scene:"name"`
+	Asset  string `wire:"4" scene:"asset"`
+	Field  string `wire:"5" scene:"field"`
+	Old    string `wire:"6" scene:"old"`
+	New    string `wire:"7" scene:"new"`
 }
 
 // Clip is a [Seekable] source that is held in memory.

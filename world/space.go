@@ -72,12 +72,26 @@ func Finite(v Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }
 func Scaled(v, scale Vec3) Vec3 { return Vec3{v[0] * scale[0], v[1] * scale[1], v[2] * scale[2]} }
 
 // Bounds is a box along the axes.
-type Bounds struct{ Min, Max Vec3 }
+type Bounds struct {
+	Min Vec3 `scene:"min,required"`
+	Max Vec3 `scene:"max,required"`
+}
 
 // EmptyBounds holds nothing, and grows to whatever is added.
 func EmptyBounds() Bounds {
 	inf := math.Inf(1)
 	return Bounds{Vec3{inf, inf, inf}, Vec3{-inf, -inf, -inf}}
+}
+
+// BoundsOf encloses the points that are finite.
+func BoundsOf(points ...Vec3) Bounds {
+	bounds := EmptyBounds()
+	for _, point := range points {
+		if Finite(point) {
+			bounds = bounds.Add(point)
+		}
+	}
+	return bounds
 }
 
 // BoundsAround is the box with that centre and those half extents.
@@ -123,6 +137,15 @@ func (b Bounds) Overlaps(other Bounds) bool {
 	return b.Min[0] <= other.Max[0] && b.Max[0] >= other.Min[0] &&
 		b.Min[1] <= other.Max[1] && b.Max[1] >= other.Min[1] &&
 		b.Min[2] <= other.Max[2] && b.Max[2] >= other.Min[2]
+}
+
+// Gap is the distance between two boxes.
+func (b Bounds) Gap(other Bounds) float64 {
+	var apart Vec3
+	for i := range apart {
+		apart[i] = max(0, b.Min[i]-other.Max[i], other.Min[i]-b.Max[i])
+	}
+	return apart.Len()
 }
 
 // Moved encloses the box after it is placed by a pose. An endless box stays endless.

@@ -53,12 +53,7 @@ var commonFields = map[string]common{
 	"neverSleep": {flag: func(b *world.Body) bool { return b.NeverSleep }},
 	"finite":     {flag: (*world.Body).Finite},
 	"sensor": {flag: func(b *world.Body) bool {
-		for i := range b.Shapes {
-			if b.Shapes[i].Sensor {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(b.Shapes, func(s world.Shape) bool { return s.Sensor })
 	}},
 
 	"speed":          number(func(b *world.Body) world.Opt[float64] { return world.Some(b.LinearVelocity.Len()) }),
@@ -195,7 +190,7 @@ func (s *subject) rawPath(path string) (string, bool) {
 
 func (s *subject) find(path string) (prop.Node, bool) {
 	if path, raw := s.rawPath(path); raw {
-		return s.body.Raw.Find(path, s.frame)
+		return s.body.Raw.Node("", s.frame).Find(path)
 	}
 	if !s.tree.Known {
 		s.tree.Value, _ = s.frame.Properties(s.ref)
@@ -231,11 +226,15 @@ func Number(frame *world.Frame, ref world.Ref, path string) (float64, bool) {
 func valueOf(node prop.Node, budget *int) any {
 	*budget--
 	switch node.Form {
-	case prop.Boolean, prop.Integer, prop.Unsigned, prop.Number:
+	case prop.Boolean:
+		return node.Int != 0
+	case prop.Number:
+		return node.Float
+	case prop.Integer, prop.Unsigned:
 		if node.Name == "type" && node.Names != nil {
 			return node.String() // as in scene JSON
 		}
-		return scalarOf(node.Value)
+		return int(node.Int)
 	case prop.Vector:
 		return node.Floats
 	case prop.Text, prop.Link:
@@ -252,17 +251,6 @@ func valueOf(node prop.Node, budget *int) any {
 		return fields
 	default:
 		return unknown
-	}
-}
-
-func scalarOf(value prop.Value) any {
-	switch value.Form {
-	case prop.Boolean:
-		return value.Int != 0
-	case prop.Number:
-		return value.Float
-	default:
-		return int(value.Int)
 	}
 }
 

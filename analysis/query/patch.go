@@ -6,8 +6,6 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
-
-	"github.com/physbed/physbed/world/prop"
 )
 
 // field is a path that an expression reads.
@@ -15,7 +13,7 @@ type field struct {
 	path     string
 	from, to int
 	common   *common
-	shortcut prop.Shortcut
+
 	list     bool // a function takes it as a list, so `contacts` is not their number
 	extended bool // it is only the start of a longer path
 }

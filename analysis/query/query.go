@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Mistake is an error in an expression, and where it is.
@@ -110,11 +110,6 @@ func (q *Query) read(f *field) any {
 	if f.common != nil {
 		return f.common.read(q.subject.frame, q.subject.body)
 	}
-	if path, raw := q.subject.rawPath(f.path); raw && path != "type" {
-		if value, ok := f.shortcut.Number(q.subject.body.Raw, path, q.subject.frame); ok {
-			return scalarOf(value)
-		}
-	}
 	node, ok := q.subject.find(f.path)
 	if budget := 100_000; ok {
 		return valueOf(node, &budget)
@@ -128,35 +123,11 @@ func (q *Query) read(f *field) any {
 // Match returns the bodies and cloths for which the expression holds. One that
 // lacks a field fails any comparison with it.
 func (q *Query) Match(ctx context.Context, frame *world.Frame) ([]world.Ref, error) {
-	const share = 20_000 // bodies that are worth a core of their own
-	count := len(frame.Bodies) + len(frame.Cloths)
-	parts := max(1, min(count/share, runtime.GOMAXPROCS(0)))
-	matches, problems := make([][]world.Ref, parts), make([]error, parts)
-	var workers sync.WaitGroup
-	for part := 1; part < parts; part++ {
-		workers.Go(func() {
-			var own *Query // a program reads through the query that it was compiled for
-			if own, problems[part] = Compile(q.text); own != nil {
-				matches[part], problems[part] = own.match(ctx, frame, count*part/parts, count*(part+1)/parts)
-			}
-		})
-	}
-	matches[0], problems[0] = q.match(ctx, frame, 0, count/parts)
-	workers.Wait()
-	for _, err := range problems {
-		if err != nil {
-			return nil, err
-		}
-	}
-	return slices.Concat(matches...), nil
-}
-
-func (q *Query) match(ctx context.Context, frame *world.Frame, from, to int) ([]world.Ref, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	defer func() { q.subject = subject{} }()
 	var matches []world.Ref
-	for i := from; i < to; i++ {
+	for i := range len(frame.Bodies) + len(frame.Cloths) {
 		if i%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -186,33 +157,18 @@ func subjectAt(frame *world.Frame, i int) subject {
 
 // Filter returns the frame with only the given bodies and cloths, and what lies among them.
 func Filter(frame *world.Frame, keep []world.Ref) *world.Frame {
-	kept := map[world.ID]bool{}
-	for _, ref := range keep {
-		kept[ref.ID] = true
-	}
-	among := func(a, b world.ID) bool {
-		return kept[a] && (kept[b] || b == world.NoBody) || kept[b] && a == world.NoBody
-	}
-	out := frame.Copy()
-	out.Bodies = only(frame.Bodies, func(b *world.Body) bool { return kept[b.ID] })
-	out.Cloths = only(frame.Cloths, func(c *world.Cloth) bool { return kept[c.ID] })
-	out.Joints = only(frame.Joints, func(j *world.Joint) bool { return among(j.A, j.B) })
-	out.KeepContacts(func(c *world.Contact) bool { return among(c.A, c.B) })
-	out.Pairs = only(frame.Pairs, func(p *world.Pair) bool { return among(p.A, p.B) })
-	out.Events = only(frame.Events, func(e *world.Event) bool { return kept[e.Body] })
-	out.Casts = only(frame.Casts, func(c *world.Cast) bool { return c.Hit != nil && kept[c.Hit.Body] })
-	return out
+	kept := idsOf(keep)
+	return only(frame, func(id world.ID) bool { return kept[id] })
 }
 
-// only keeps a nil list nil, since that means unknown.
-func only[T any](items []T, keep func(*T) bool) []T {
-	kept := items[:0:0]
-	for i := range items {
-		if keep(&items[i]) {
-			kept = append(kept, items[i])
-		}
-	}
-	return kept
+func idsOf(refs []world.Ref) map[world.ID]bool {
+	return lo.Associate(refs, func(ref world.Ref) (world.ID, bool) { return ref.ID, true })
+}
+
+func only(frame *world.Frame, kept func(world.ID) bool) *world.Frame {
+	out := frame.Only(kept)
+	out.Casts = world.Keep(frame.Casts, func(c *world.Cast) bool { return c.Hit != nil && kept(c.Hit.Body) })
+	return out
 }
 
 // Without returns the frame without what a query matches. A nil query matches nothing.
@@ -221,16 +177,6 @@ func Without(ctx context.Context, frame *world.Frame, unwanted *Query) (*world.F
 		return frame, nil
 	}
 	matches, err := unwanted.Match(ctx, frame)
-	dropped := map[world.ID]bool{}
-	for _, ref := range matches {
-		dropped[ref.ID] = true
-	}
-	var keep []world.Ref
-	for i := range frame.Bodies {
-		keep = append(keep, world.BodyRef(frame.Bodies[i].ID))
-	}
-	for i := range frame.Cloths {
-		keep = append(keep, world.Ref{Kind: world.KindCloth, ID: frame.Cloths[i].ID})
-	}
-	return Filter(frame, slices.DeleteFunc(keep, func(ref world.Ref) bool { return dropped[ref.ID] })), err
+	dropped := idsOf(matches)
+	return only(frame, func(id world.ID) bool { return !dropped[id] }), err
 }

@@ -46,13 +46,13 @@ func (b *Builder) Define(record Record) (err error) {
 	case Sync:
 		b.remember(true)
 	case Settings:
-		err = b.settings.define(&b.coder, 0, record.Payload, (*coder).settings)
+		err = b.settings.define(&b.coder, 0, record.Payload)
 	case Body:
-		err = b.bodies.define(&b.coder, record.Number, record.Payload, (*coder).body)
+		err = b.bodies.define(&b.coder, record.Number, record.Payload)
 	case Joint:
-		err = b.joints.define(&b.coder, record.Number, record.Payload, (*coder).joint)
+		err = b.joints.define(&b.coder, record.Number, record.Payload)
 	case Cloth:
-		err = b.cloths.define(&b.coder, record.Number, record.Payload, (*coder).cloth)
+		err = b.cloths.define(&b.coder, record.Number, record.Payload)
 	default:
 		if record.Kind.Known() {
 			break
@@ -92,13 +92,13 @@ func (b *Builder) Skip() {
 // Build makes a frame that shares no memory with flat.
 func (b *Builder) Build(flat *Flat) (*world.Frame, error) {
 	defer b.Skip()
-	frame := world.NewFrame()
-	if settings := b.settings.at(0); settings != nil {
-		frame.Settings = settings
-	}
-	rest := details{FrameData: &frame.FrameData}
-	if err := decode(&b.coder, flat.Sections[Details], &rest, (*coder).details); err != nil {
+	var rest details
+	if err := b.coder.decode(flat.Sections[Details], &rest); err != nil {
 		return nil, err
+	}
+	frame := &world.Frame{FrameData: rest.FrameData}
+	if frame.Settings = b.settings.at(0); frame.Settings == nil {
+		frame.Settings = world.DefaultSettings()
 	}
 	frame.Extra = WithUnknownRecords(frame.Extra, b.unknown)
 	if err := flat.CheckRows(); err != nil {
@@ -168,16 +168,16 @@ func buildTouching(frame *world.Frame, flat *Flat) {
 var errNoOwner = errors.New("a frame has properties, keys or raw fields for an object that it lacks")
 
 func (b *Builder) placeDetails(frame *world.Frame, rest *details) error {
-	for _, state := range rest.joints {
-		if state.JointDef = b.joints.at(state.definition); state.JointDef == nil {
-			return undefined("joint", state.ID, state.definition)
+	for _, state := range rest.JointStates {
+		if state.JointDef = b.joints.at(state.Definition); state.JointDef == nil {
+			return undefined("joint", state.ID, state.Definition)
 		}
 		frame.Joints = append(frame.Joints, state.Joint)
 	}
 	triangles := 0
-	for _, state := range rest.cloths {
-		if state.ClothDef = b.cloths.at(state.definition); state.ClothDef == nil {
-			return undefined("cloth", state.ID, state.definition)
+	for _, state := range rest.ClothStates {
+		if state.ClothDef = b.cloths.at(state.Definition); state.ClothDef == nil {
+			return undefined("cloth", state.ID, state.Definition)
 		}
 		if triangles += len(state.Triangles) + len(state.Links) + len(state.Anchors); triangles > world.MaxTriangles {
 			return fmt.Errorf("a frame's cloths are over the limit of %d triangles and links", world.MaxTriangles)
@@ -187,17 +187,17 @@ func (b *Builder) placeDetails(frame *world.Frame, rest *details) error {
 		}
 		frame.Cloths = append(frame.Cloths, state.Cloth)
 	}
-	for _, properties := range rest.properties {
-		if uint(properties.position) >= uint(len(frame.Bodies)) {
+	for _, properties := range rest.Properties {
+		if uint(properties.Position) >= uint(len(frame.Bodies)) {
 			return errNoOwner
 		}
-		frame.Bodies[properties.position].Properties = properties.list
+		frame.Bodies[properties.Position].Properties = properties.List
 	}
-	for _, keys := range rest.contactKeys {
-		if uint(keys.position) >= uint(len(frame.Contacts)) {
+	for _, keys := range rest.ContactKeys {
+		if uint(keys.Position) >= uint(len(frame.Contacts)) {
 			return errNoOwner
 		}
-		frame.SetContactExtra(keys.position, keys.extra)
+		frame.SetContactExtra(keys.Position, keys.Extra)
 	}
 	return nil
 }

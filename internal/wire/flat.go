@@ -1,9 +1,11 @@
 package wire
 
 import (
+	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // The sections of a frame.
@@ -109,6 +111,39 @@ func optional[T any](value T, flags, flag uint32) world.Opt[T] {
 		return world.Opt[T]{}
 	}
 	return world.Some(value)
+}
+
+// putReals stores values as floats of that width, and reports whether it holds them exactly.
+func putReals(dst []byte, width int, values []float64) (exact bool) {
+	if width == 8 {
+		for i, v := range values {
+			le.PutUint64(dst[8*i:], math.Float64bits(v))
+		}
+		return true
+	}
+	exact = true
+	for i, v := range values {
+		bits := math.Float32bits(float32(v))
+		if float64(float32(v)) != v {
+			var fits bool
+			bits, fits = prop.Narrow(v)
+			exact = exact && fits
+		}
+		le.PutUint32(dst[4*i:], bits)
+	}
+	return exact
+}
+
+// getReals undoes putReals, and returns what follows the values.
+func getReals(src []byte, width int, values []float64) []byte {
+	for i := range values {
+		if width == 8 {
+			values[i] = math.Float64frombits(le.Uint64(src[8*i:]))
+		} else {
+			values[i] = prop.Widen(le.Uint32(src[4*i:]))
+		}
+	}
+	return src[width*len(values):]
 }
 
 // rowWriter writes a row's reals in order.

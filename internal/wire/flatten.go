@@ -47,9 +47,7 @@ type rawType struct {
 func NewFlattener(emit func(Record)) *Flattener {
 	f := &Flattener{emit: emit, meshByDigest: map[[sha256.Size]byte]uint32{}, rawTypes: map[*prop.Type]*rawType{}}
 	f.coder.meshNumber = f.meshNumber
-	f.bodies = numbering[world.BodyDef]{kind: Body, fields: (*coder).body}
-	f.joints = numbering[world.JointDef]{kind: Joint, fields: (*coder).joint}
-	f.cloths = numbering[world.ClothDef]{kind: Cloth, fields: (*coder).cloth}
+	f.bodies.kind, f.joints.kind, f.cloths.kind = Body, Joint, Cloth
 	return f
 }
 
@@ -84,17 +82,16 @@ func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
 	f.flat.Flags = f.flat.Flags&wideFlags |
 		Flags(bit(frame.Contacts != nil, uint32(contactsKnown))|bit(frame.Pairs != nil, uint32(pairsKnown)))
 
-	data := frame.FrameData
-	rest := details{FrameData: &data}
+	rest := details{FrameData: frame.FrameData}
 	f.flattenRows(frame, &rest)
 	f.flattenStates(frame, &rest)
 	f.flattenRaw(frame)
 	var unknown []Record
-	data.Extra, unknown = SplitUnknownRecords(data.Extra)
+	rest.Extra, unknown = SplitUnknownRecords(rest.Extra)
 	for _, record := range unknown {
 		f.emit(record)
 	}
-	f.flat.Sections[Details] = append(f.flat.Sections[Details][:0], encode(&f.coder, &rest, (*coder).details)...)
+	f.flat.Sections[Details] = append(f.flat.Sections[Details][:0], f.coder.encode(&rest)...)
 	if key {
 		f.endKeyFrame()
 	}
@@ -144,7 +141,7 @@ func (f *Flattener) meshNumber(mesh *world.Mesh) uint32 {
 	number, ok := f.oldMeshes[mesh]
 	if !ok {
 		var own coder
-		payload := encode(&own, mesh, (*coder).meshFields)
+		payload := own.encode(&meshMessage{Mesh: mesh})
 		f.fail(own.err)
 		digest := sha256.Sum256(payload)
 		if number, ok = f.meshByDigest[digest]; ok {
@@ -163,7 +160,7 @@ func (f *Flattener) flattenSettings(settings *world.Settings) {
 	if settings == f.settings {
 		return
 	}
-	payload := encode(&f.coder, settings, (*coder).settings)
+	payload := f.coder.encode(settings)
 	if f.settings == nil || string(payload) != f.settingsPayload {
 		f.define(Settings, 0, payload)
 	}
@@ -175,12 +172,12 @@ func (f *Flattener) flattenRows(frame *world.Frame, rest *details) {
 	for i := range frame.Bodies {
 		body := &frame.Bodies[i]
 		if f.bodies.next(f, body.BodyDef); len(body.Properties) > 0 {
-			rest.properties = append(rest.properties, bodyProperties{i, body.Properties})
+			rest.Properties = append(rest.Properties, bodyProperties{i, body.Properties})
 		}
 	}
 	for i := 0; len(frame.ContactExtras) > 0 && i < len(frame.Contacts); i++ {
 		if len(frame.ContactExtras[i]) > 0 {
-			rest.contactKeys = append(rest.contactKeys, contactKeys{i, frame.ContactExtras[i]})
+			rest.ContactKeys = append(rest.ContactKeys, contactKeys{i, frame.ContactExtras[i]})
 		}
 	}
 	for f.err == nil && !f.putRows(frame) {
@@ -217,14 +214,14 @@ func (f *Flattener) putRows(frame *world.Frame) bool {
 func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
 	f.joints.beginFrame()
 	for _, joint := range frame.Joints {
-		rest.joints = append(rest.joints, jointState{joint, f.joints.next(f, joint.JointDef)})
+		rest.JointStates = append(rest.JointStates, jointState{joint, f.joints.next(f, joint.JointDef)})
 	}
 	f.cloths.beginFrame()
 	for _, cloth := range frame.Cloths {
 		if cloth.ClothDef != nil {
 			f.fail(cloth.Validate())
 		}
-		rest.cloths = append(rest.cloths, clothState{cloth, f.cloths.next(f, cloth.ClothDef)})
+		rest.ClothStates = append(rest.ClothStates, clothState{cloth, f.cloths.next(f, cloth.ClothDef)})
 	}
 }
 

@@ -4,8 +4,8 @@ import "fmt"
 
 // numbering gives equal definitions one number, and sends each once.
 type numbering[T any] struct {
-	kind      Kind
-	fields    func(*coder, *T)
+	kind Kind
+
 	byPayload map[string]uint32
 	// These spare a key frame from encoding again. A payload is empty if it names a mesh, whose use must be seen.
 	payloads, oldPayloads []string
@@ -44,7 +44,7 @@ func (n *numbering[T]) next(f *Flattener, definition *T) uint32 {
 		number = n.numberOf(f, n.oldPayloads[number], true)
 	default:
 		uses := f.meshUses
-		payload := encode(&f.coder, definition, n.fields)
+		payload := f.coder.encode(definition)
 		if number, ok = n.byPayload[string(payload)]; !ok {
 			number = n.numberOf(f, string(payload), f.meshUses == uses)
 		}

@@ -64,7 +64,7 @@ func (s *slots[T]) remember(forget bool) {
 	}
 }
 
-func (s *slots[T]) define(c *coder, number uint32, payload []byte, fields func(*coder, *T)) error {
+func (s *slots[T]) define(c *coder, number uint32, payload []byte) error {
 	if number >= maxDefinitions {
 		return fmt.Errorf("definitions are numbered below %d", maxDefinitions)
 	}
@@ -74,7 +74,7 @@ func (s *slots[T]) define(c *coder, number uint32, payload []byte, fields func(*
 	}
 	if made.definition == nil {
 		made = slot[T]{payload: string(payload), definition: new(T)}
-		if err := decode(c, payload, made.definition, fields); err != nil {
+		if err := c.decode(payload, made.definition); err != nil {
 			return err
 		}
 		made.excess, s.news = c.allocated-decodedPerByte*(HeaderSize+len(payload)), true

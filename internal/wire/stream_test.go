@@ -58,7 +58,7 @@ func join(records ...Record) (data []byte) {
 	return data
 }
 
-func field(tag byte, value ...byte) []byte {
+func fieldOf(tag byte, value ...byte) []byte {
 	return append(binary.AppendUvarint([]byte{tag}, uint64(len(value))), value...)
 }
 
@@ -74,11 +74,11 @@ func frameOf(flags Flags, sections ...[]byte) Record {
 var bodyRow = slices.Concat([]byte{5, 16 + 6: 0xc0, 0x3f, 40 + 2: 0x80, 0x3f}, make([]byte, 48), []byte{1, 0, 0, 0})
 
 func TestBytesWrittenByHandFromTheDocsDecode(t *testing.T) {
-	sphere := slices.Concat(field(1, 2), field(6, 4, 0, 0, 0, 0x3f))
+	sphere := slices.Concat(fieldOf(1, 2), fieldOf(6, 4, 0, 0, 0, 0x3f))
 	frames, err := decodeAll(join(
 		Record{Kind: Sync},
-		Record{Kind: Body, Payload: slices.Concat(field(1, 'b', 'a', 'l', 'l'), field(20, sphere...))},
-		frameOf(contactsKnown, field(1, 18), bodyRow),
+		Record{Kind: Body, Payload: slices.Concat(fieldOf(1, 'b', 'a', 'l', 'l'), fieldOf(20, sphere...))},
+		frameOf(contactsKnown, fieldOf(1, 18), bodyRow),
 	))
 	if err != nil {
 		t.Fatal(err)
@@ -94,10 +94,10 @@ func TestBytesWrittenByHandFromTheDocsDecode(t *testing.T) {
 func TestUnknownRecordsAndFieldsAreWrittenBackAsTheyCame(t *testing.T) {
 	original := join(
 		Record{Kind: Sync},
-		Record{Kind: Settings, Payload: field(200, 1)},
-		Record{Kind: Body, Payload: slices.Concat(field(20, field(99, 'x')...), field(77, 1, 2), field(78))},
+		Record{Kind: Settings, Payload: fieldOf(200, 1)},
+		Record{Kind: Body, Payload: slices.Concat(fieldOf(20, fieldOf(99, 'x')...), fieldOf(77, 1, 2), fieldOf(78))},
 		Record{Kind: "WIND", Number: 3, Payload: []byte("gusty")},
-		frameOf(0, field(60, 'n', 'e', 'w'), bodyRow),
+		frameOf(0, fieldOf(60, 'n', 'e', 'w'), bodyRow),
 	)
 	frames, err := decodeAll(original)
 	if err != nil {
@@ -110,7 +110,7 @@ func TestUnknownRecordsAndFieldsAreWrittenBackAsTheyCame(t *testing.T) {
 
 func TestKeysThatOnlyLookLikeUnknownRecordsStayKeys(t *testing.T) {
 	frame := world.NewFrame()
-	frame.Camera = &world.Camera{Extra: withBytes(nil, unknownFieldsKey, field(1, 4))}
+	frame.Camera = &world.Camera{Extra: withBytes(nil, unknownFieldsKey, fieldOf(1, 4))}
 	frame.Extra = WithUnknownRecords(nil, join(Record{Kind: Done}))
 	frames, err := decodeAll(encodeAll(t, frame))
 	if d := frametest.Difference([]*world.Frame{frame}, frames); err != nil || d != "" {
@@ -178,15 +178,15 @@ func TestBadStreamsAreRefusedClearlyAndCheaply(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"unexpected EOF":                        claim,
 		"a patch doesn't fit":                   join(Record{Kind: Frame, Payload: []byte{0xff, 0xff, 0xff, 0xff, 3, 0xff, 0xff, 0xff, 0xff, 3, 0}}),
-		"far more objects than its size allows": join(Record{Kind: Body, Payload: bytes.Repeat(field(20), 1<<20)}),
-		"record 1: it holds far more objects":   join(Record{Body, 0, bytes.Repeat(field(20), 150_000)}, Record{Body, 1, bytes.Repeat(field(20), 150_000)}),
+		"far more objects than its size allows": join(Record{Kind: Body, Payload: bytes.Repeat(fieldOf(20), 1<<20)}),
+		"record 1: it holds far more objects":   join(Record{Body, 0, bytes.Repeat(fieldOf(20), 150_000)}, Record{Body, 1, bytes.Repeat(fieldOf(20), 150_000)}),
 		"which was never sent":                  join(frameOf(0, nil, bodyRow)),
 		"not whole rows of 96 bytes":            join(frameOf(0, nil, bodyRow[1:])),
-		"out of order":                          join(Record{Kind: Body, Payload: slices.Concat(field(2), field(1))}),
-		"field 8 has a value of the wrong form": join(Record{Kind: Body, Payload: field(8, 4, 0)}),
+		"out of order":                          join(Record{Kind: Body, Payload: slices.Concat(fieldOf(2), fieldOf(1))}),
+		"field 8 has a value of the wrong form": join(Record{Kind: Body, Payload: fieldOf(8, 4, 0)}),
 		"numbered below":                        join(Record{Kind: Body, Number: 1 << 31}),
-		"uses vertex 1":                         join(Record{Kind: Mesh, Payload: field(3, 0, 0, 2)}),
-		"mesh 4 is used, but was not sent":      join(Record{Kind: Body, Payload: field(20, field(10, 8)...)}, frameOf(0)),
+		"uses vertex 1":                         join(Record{Kind: Mesh, Payload: fieldOf(3, 0, 0, 2)}),
+		"mesh 4 is used, but was not sent":      join(Record{Kind: Body, Payload: fieldOf(20, fieldOf(10, 8)...)}, frameOf(0)),
 		"raw objects are larger than its data":  join(frameOf(0, nil, nil, nil, nil, Object{Size: 9}.append(nil))),
 	} {
 		var before, after runtime.MemStats

@@ -34,7 +34,7 @@ func (b *Builder) InferVerdicts(accepted []world.Pair, wouldPair func(a, b *worl
 		}
 	}
 	const maxRejections = 1 << 12 // a pile of debris that passes through itself has no end of them
-	tree, rejections := geom.NewBroadPhase(len(bounds), func(i int) world.Bounds { return bounds[i] }), 0
+	tree, rejections := geom.NewTree(len(bounds), func(i int) world.Bounds { return bounds[i] }), 0
 	for i := 0; i < len(bounds) && rejections < maxRejections; i++ {
 		body := &frame.Bodies[i]
 		if body.Motion == world.Static || body.Asleep {

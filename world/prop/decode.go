@@ -99,7 +99,7 @@ func (d decoder) value(n Node, t *Type, data []byte) Node {
 }
 
 func (d decoder) class(n Node, t *Type, bases []Base, data []byte) Node {
-	n.Len = len(bases) + len(t.Fields)
+	n.Len, n.fields = len(bases)+len(t.Fields), t.Fields
 	n.Child = func(i int) Node {
 		if i >= len(bases) {
 			return d.member(t, data, i-len(bases))
@@ -314,7 +314,7 @@ func (d decoder) link(n Node, object Object) Node {
 		n.Len, n.Child = 1, func(int) Node { return target }
 		return n
 	}
-	n.Len, n.Child = target.Len, target.Child
+	n.Len, n.Child, n.fields = target.Len, target.Child, target.fields
 	if target.Text != "" && object.Type.Kind != Opaque {
 		n.Text = ShortName(object.Type.Name) + ": " + target.Text
 	}

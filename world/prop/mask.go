@@ -57,15 +57,7 @@ func (m *Mask) appendDeclared(dst, data []byte) []byte {
 
 // copyKept copies the bits of src that keep has. Every raw byte that is recorded comes through here.
 func copyKept(dst, src, keep []byte) {
-	const block = 32
 	le, at := binary.LittleEndian, 0
-	for dst, keep = dst[:len(src)], keep[:len(src)]; at+block <= len(src); at += block {
-		d, s, k := (*[block]byte)(dst[at:at+block]), (*[block]byte)(src[at:at+block]), (*[block]byte)(keep[at:at+block])
-		le.PutUint64(d[0:], le.Uint64(s[0:])&le.Uint64(k[0:]))
-		le.PutUint64(d[8:], le.Uint64(s[8:])&le.Uint64(k[8:]))
-		le.PutUint64(d[16:], le.Uint64(s[16:])&le.Uint64(k[16:]))
-		le.PutUint64(d[24:], le.Uint64(s[24:])&le.Uint64(k[24:]))
-	}
 	for ; at+8 <= len(src); at += 8 {
 		le.PutUint64(dst[at:], le.Uint64(src[at:])&le.Uint64(keep[at:]))
 	}

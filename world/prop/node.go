@@ -26,20 +26,20 @@ const (
 
 // Value is what one property holds. With [Attrs.Names], an integer is an enum or flags.
 type Value struct {
-	Form   Form
-	Int    int64
-	Float  float64
-	Floats []float64
-	Text   string
-	Target Target
+	Form   Form      `wire:"1"`
+	Int    int64     `wire:"2"`
+	Float  float64   `wire:"3"`
+	Floats []float64 `wire:"4"`
+	Text   string    `wire:"5"`
+	Target Target    `wire:"+5"`
 }
 
 // Target is where a link leads: an object of the frame, by kind and id, or an
 // engine object, by address.
 type Target struct {
-	Kind    string
-	ID      int64
-	Address uint64
+	Kind    string `wire:"1"`
+	ID      int64  `wire:"2"`
+	Address uint64 `wire:"3"`
 }
 
 // Node is one property. Children are made only when someone asks for them.
@@ -53,6 +53,9 @@ type Node struct {
 
 	Len   int
 	Child func(i int) Node
+
+	// fields are those of the last children, if this is a class. A path is followed without decoding the others.
+	fields []Field
 }
 
 // Parent makes a group of children that are already known.
@@ -131,6 +134,9 @@ func (n Node) child(name string) (Node, bool) {
 	}
 	// Last first: a class's own field hides its bases' of the same name.
 	for i := n.Len - 1; i >= 0; i-- {
+		if at := i - n.Len + len(n.fields); at >= 0 && n.fields[at].Name != name && n.fields[at].Name != "" {
+			continue
+		}
 		child := n.Child(i)
 		if child.Name == name {
 			return child, true

@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 )
@@ -33,38 +34,7 @@ type Heap []Object
 // NewHeap takes over objects and sorts them by address.
 func NewHeap(objects []Object) Heap {
 	objects = slices.DeleteFunc(objects, func(o Object) bool { return !o.Captured() || o.Address == 0 })
-	return mergeRuns(objects)
-}
-
-func before(a, b *Object) bool {
-	return a.Address < b.Address || a.Address == b.Address && len(a.Data) < len(b.Data)
-}
-
-// mergeRuns is a stable sort. Objects mostly come in a few long runs, of which the library's makes no use.
-func mergeRuns(objects []Object) []Object {
-	var ends []int
-	for i := 1; i <= len(objects); i++ {
-		if i == len(objects) || before(&objects[i], &objects[i-1]) {
-			ends = append(ends, i)
-		}
-	}
-	for spare := []Object(nil); len(ends) > 1; objects, spare = spare, objects {
-		spare = slices.Grow(spare[:0], len(objects))
-		merged := ends[:0]
-		for two := range slices.Chunk(ends, 2) {
-			a, b := objects[len(spare):two[0]], objects[two[0]:two[len(two)-1]]
-			for len(a) > 0 && len(b) > 0 {
-				if before(&b[0], &a[0]) {
-					spare, b = append(spare, b[0]), b[1:]
-				} else {
-					spare, a = append(spare, a[0]), a[1:]
-				}
-			}
-			spare = append(append(spare, a...), b...)
-			merged = append(merged, len(spare))
-		}
-		ends = merged
-	}
+	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.Address, b.Address), len(a.Data)-len(b.Data)) })
 	return objects
 }
 

@@ -84,8 +84,8 @@ type Field struct {
 
 // Enumerator is one named value, or one named set of bits.
 type Enumerator struct {
-	Name  string `json:"name"`
-	Value int64  `json:"value"`
+	Name  string `json:"name" wire:"1"`
+	Value int64  `json:"value" wire:"2"`
 }
 
 // Attrs tell the inspector how to show and edit a property.

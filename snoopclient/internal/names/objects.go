@@ -96,5 +96,5 @@ func (o *objects) field(address uint64, path string) (prop.Node, bool) {
 	if !object.Captured() {
 		return prop.Node{}, false
 	}
-	return object.Find(path, o)
+	return object.Node("", o).Find(path)
 }

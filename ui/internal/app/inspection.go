@@ -11,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 const (
@@ -114,13 +115,7 @@ func (in *Inspection) Lines(frame *world.Frame, object world.Ref, now time.Time)
 		return nil, false
 	}
 	if own := root; in.Game != nil {
-		root.Len++
-		root.Child = func(i int) prop.Node {
-			if i == own.Len {
-				return *in.Game
-			}
-			return own.Child(i)
-		}
+		root = prop.Parent("", append(lo.Times(own.Len, own.Child), *in.Game))
 	}
 	if in.lines = nil; in.Within != "" {
 		root, _ = root.Find(in.Within)
