@@ -96,7 +96,7 @@ func (d *decoder) readContext(found map[string]int) {
 		}
 		merged := *d.settings
 		merged.Extra = nil
-		settingsForm.read(d, &merged)
+		d.read(&merged)
 		kept := slices.DeleteFunc(slices.Clone(d.settings.Extra), func(old world.ExtraKey) bool {
 			return slices.ContainsFunc(merged.Extra, func(k world.ExtraKey) bool { return k.Key == old.Key })
 		})
@@ -133,7 +133,7 @@ func (d *decoder) readTop(first bool) (frames []*world.Frame) {
 	d.readContext(found)
 	d.visit(found, "game", func() { d.name = string(d.text()) })
 	d.repro.Extra = nil
-	headerForm.read(d, &d.repro)
+	d.read(&d.repro)
 	for _, unknown := range d.repro.Extra {
 		if unknown.Key == "bodies" {
 			d.warnings = append(d.warnings, fmt.Sprintf(`line %d: "bodies" belongs in a frame; put it in "frames": [{…}]`, d.firstLine))
@@ -151,7 +151,7 @@ func (d *decoder) readFrame(found map[string]int) *world.Frame {
 	clear(d.ids)
 	d.shapes = 0
 	f := &world.Frame{FrameData: world.FrameData{Settings: d.settings, Index: d.frames}}
-	frameForm.read(d, f)
+	d.read(&f.FrameData)
 	d.visit(found, "update", func() { d.applyUpdate(f) })
 	d.frames++
 	d.last = f

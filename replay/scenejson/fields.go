@@ -10,28 +10,33 @@ import (
 )
 
 // tableKeys declares a key for each field of one of the model's tables.
-func tableKeys[T any](fields world.Fields[T], required ...string) []key[T] {
-	keys := make([]key[T], len(fields))
+func tableKeys[T any](fields world.Fields[T], required ...string) []key {
+	keys := make([]key, len(fields))
 	for i := range fields {
 		f := &fields[i]
-		keys[i] = key[T]{name: f.Name, perFrame: f.PerFrame, required: slices.Contains(required, f.Name), form: form[T]{
-			read: func(d *decoder, t *T) {
-				if err := f.Set(t, readField(d, f)); err != nil {
+		keys[i] = key{
+			name: f.Name, perFrame: f.PerFrame, required: slices.Contains(required, f.Name),
+			read: func(d *decoder, owner any) {
+				if err := f.Set(owner.(*T), readField(d, f)); err != nil {
 					d.fail("%v", err)
 				}
 			},
-			write: func(e *encoder, t *T) {
-				value, _ := f.Get(t)
-				writeField(e, f.Kind, value)
+			write: func(e *encoder, owner any) {
+				if value, _ := f.Get(owner.(*T)); f.Kind == world.BodyField {
+					e.write(new(world.ID(value.Int)))
+				} else {
+					e.leaf(prop.Node{Value: value})
+				}
 			},
-			omit: func(t *T) bool {
+			omit: func(owner any) bool {
+				t := owner.(*T)
 				if f.Rare || f.Applies != nil && !f.Applies(t) {
 					return f.IsZero(t)
 				}
 				_, known := f.Get(t)
 				return !known
 			},
-		}}
+		}
 	}
 	return keys
 }
@@ -57,28 +62,20 @@ func readField[T any](d *decoder, f *world.Field[T]) prop.Value {
 	case world.TextField:
 		return prop.TextValue(string(d.text()))
 	case world.ChoiceField:
-		return prop.TextValue(d.choice(f.Choices))
+		return prop.TextValue(choice(d, f.Choices...))
 	default:
 		lanes := d.lanes[:f.Kind.Lanes()]
-		readTuple(d, number, lanes)
+		d.readTuple(len(lanes), func(i int) { lanes[i] = d.number() })
 		return prop.VectorValue(lanes...)
 	}
 }
 
 // choice reads one of a few words, in any letter case.
-func (d *decoder) choice(names []string) string {
+func choice[Word ~string](d *decoder, names ...Word) Word {
 	word := strings.TrimSpace(string(d.text()))
-	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) })
+	i := slices.IndexFunc(names, func(name Word) bool { return strings.EqualFold(string(name), word) })
 	if i < 0 {
 		d.fail("%.40q is not one of %q", word, names)
 	}
 	return names[i]
-}
-
-func writeField(e *encoder, kind world.FieldKind, value prop.Value) {
-	if kind == world.BodyField {
-		bodyID.write(e, new(world.ID(value.Int)))
-		return
-	}
-	e.leaf(prop.Node{Value: value})
 }

@@ -1,6 +1,7 @@
 package scenejson
 
 import (
+	"reflect"
 	"strconv"
 
 	"github.com/physbed/physbed/world"
@@ -15,17 +16,19 @@ const (
 
 // rawKey writes an object's raw fields. Read back, they are an unknown key, which
 // the property tree shows under the same paths.
-func rawKey[T any](raw func(*T) prop.Object, extra func(*T) *world.Extra) key[T] {
-	return key[T]{name: "raw", raw: true, form: form[T]{
-		read: func(d *decoder, t *T) {
-			*extra(t) = append(*extra(t), world.ExtraKey{Key: "raw", JSON: d.copy(nil)})
+func rawKey() key {
+	raw := func(owner any) *prop.Object {
+		return address(reflect.ValueOf(owner).Elem().FieldByName("Raw")).(*prop.Object)
+	}
+	return key{
+		name: "raw",
+		read: func(d *decoder, owner any) {
+			extra := extraOf(owner)
+			*extra = append(*extra, world.ExtraKey{Key: "raw", JSON: d.copy(nil)})
 		},
-		write: func(e *encoder, t *T) {
-			budget := maxRawNodes
-			e.node(raw(t).Node("raw", e.frame), &budget, 0)
-		},
-		omit: func(t *T) bool { return !raw(t).Captured() },
-	}}
+		write: func(e *encoder, owner any) { e.node(raw(owner).Node("raw", e.frame), new(maxRawNodes), 0) },
+		omit:  func(owner any) bool { return !raw(owner).Captured() },
+	}
 }
 
 func (e *encoder) node(n prop.Node, budget *int, depth int) {
@@ -87,7 +90,7 @@ func (e *encoder) leaf(n prop.Node) {
 	case n.Form == prop.Number:
 		e.out = appendNumber(e.out, n.Float)
 	case n.Form == prop.Vector:
-		writeItems(e, number, n.Floats)
+		e.write(&n.Floats)
 	default:
 		e.out = appendText(e.out, n.String())
 	}

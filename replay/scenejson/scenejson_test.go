@@ -318,3 +318,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAClothThatIsAnchoredToTheWorldSurvivesACopy(t *testing.T) {
+	clip := read(t, oneFrame(`"cloths": [{"id": 1, "points": [[0, 0, 0]], "anchors": [{"point": 0, "body": null}]}]`))
+	if anchor := read(t, write(t, clip, false)).Frames[0].Cloths[0].Anchors[0]; anchor.Body != world.NoBody {
+		t.Errorf("it is anchored to body %d", anchor.Body)
+	}
+}

@@ -2,7 +2,6 @@ package scenejson
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -12,31 +11,19 @@ import (
 
 // update is a frame's key "update". With it, the frame lists only what has changed since the one before.
 type update struct {
-	removedBodies, removedJoints []world.ID
+	RemovedBodies []world.ID `scene:"removedBodies"`
+	RemovedJoints []world.ID `scene:"removedJoints"`
 	// These columns give the bodies that moved.
-	ids, positions, rotations, linearVelocities, angularVelocities, asleep column
+	IDs               column `scene:"ids"`
+	Positions         column `scene:"positions"`
+	Rotations         column `scene:"rotations"`
+	LinearVelocities  column `scene:"linearVelocities"`
+	AngularVelocities column `scene:"angularVelocities"`
+	Asleep            column `scene:"asleep"`
 }
 
 // column is numbers in base64: little-endian floats of 32 or 64 bits, as its length says.
 type column []byte
-
-var columnForm = form[column]{read: func(d *decoder, c *column) {
-	var err error
-	if *c, err = base64.StdEncoding.AppendDecode(nil, d.text()); err != nil {
-		d.fail("this is not base64")
-	}
-}}
-
-var updateForm = record[update]{keys: []key[update]{
-	field("removedBodies", bodyIDs, func(u *update) *[]world.ID { return &u.removedBodies }),
-	field("removedJoints", bodyIDs, func(u *update) *[]world.ID { return &u.removedJoints }),
-	field("ids", columnForm, func(u *update) *column { return &u.ids }),
-	field("positions", columnForm, func(u *update) *column { return &u.positions }),
-	field("rotations", columnForm, func(u *update) *column { return &u.rotations }),
-	field("linearVelocities", columnForm, func(u *update) *column { return &u.linearVelocities }),
-	field("angularVelocities", columnForm, func(u *update) *column { return &u.angularVelocities }),
-	field("asleep", columnForm, func(u *update) *column { return &u.asleep }),
-}}.form()
 
 // numbers decodes a column that should hold that many.
 func (d *decoder) numbers(name string, c column, count int) []float64 {
@@ -83,13 +70,13 @@ func merged[T any](old, changed []T, removed []world.ID, idOf func(*T) world.ID)
 // applyUpdate completes a frame from the one before.
 func (d *decoder) applyUpdate(f *world.Frame) {
 	var u update
-	updateForm.read(d, &u)
+	d.read(&u)
 	last := cmp.Or(d.last, &world.Frame{})
 	if d.copied += len(last.Bodies) + len(last.Joints); d.copied > maxHeld {
 		d.fail("the updates in one document stand for over %d bodies and joints; write JSON lines", maxHeld)
 	}
-	f.Bodies = merged(last.Bodies, f.Bodies, u.removedBodies, func(b *world.Body) world.ID { return b.ID })
-	f.Joints = merged(last.Joints, f.Joints, u.removedJoints, func(j *world.Joint) world.ID { return j.ID })
+	f.Bodies = merged(last.Bodies, f.Bodies, u.RemovedBodies, func(b *world.Body) world.ID { return b.ID })
+	f.Joints = merged(last.Joints, f.Joints, u.RemovedJoints, func(j *world.Joint) world.ID { return j.ID })
 	shapes := 0
 	for i := range f.Bodies {
 		shapes += len(f.Bodies[i].Shapes)
@@ -97,12 +84,12 @@ func (d *decoder) applyUpdate(f *world.Frame) {
 	if max(len(f.Bodies), len(f.Joints)) > world.MaxBodies || shapes > world.MaxShapes {
 		d.fail("the frame is over the limit of %d bodies or joints, or of %d shapes", world.MaxBodies, world.MaxShapes)
 	}
-	count := len(u.ids) / 8
-	positions, rotations := d.numbers("positions", u.positions, 3*count), d.numbers("rotations", u.rotations, 4*count)
-	linear, angular := d.numbers("linearVelocities", u.linearVelocities, 3*count), d.numbers("angularVelocities", u.angularVelocities, 3*count)
-	asleep := d.numbers("asleep", u.asleep, count)
+	count := len(u.IDs) / 8
+	positions, rotations := d.numbers("positions", u.Positions, 3*count), d.numbers("rotations", u.Rotations, 4*count)
+	linear, angular := d.numbers("linearVelocities", u.LinearVelocities, 3*count), d.numbers("angularVelocities", u.AngularVelocities, 3*count)
+	asleep := d.numbers("asleep", u.Asleep, count)
 	lookUp := f.Copy() // its index is not the frame's to keep
-	for i, id := range d.numbers("ids", u.ids, count) {
+	for i, id := range d.numbers("ids", u.IDs, count) {
 		body := lookUp.Body(world.ID(id))
 		if body == nil || float64(body.ID) != id {
 			d.fail("ids has %v, which is no body of this frame", id)

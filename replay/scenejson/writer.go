@@ -43,7 +43,7 @@ func (w *Writer) Write(f *world.Frame) error {
 	e.lineBreak("  ")
 	e.put("{")
 	w.writeContext(f)
-	frameRecord.writeKeys(e, f)
+	e.writeKeys(&f.FrameData)
 	e.put("}")
 	if e.options.Lines {
 		e.put("\n")
@@ -71,7 +71,7 @@ func (w *Writer) flush() error {
 func (w *Writer) writeHeader(first *world.Frame) {
 	e := &w.encoder
 	e.put(`{"physbed":` + strconv.Itoa(version))
-	headerRecord.writeKeys(e, &e.options.Repro)
+	e.writeKeys(&e.options.Repro)
 	e.lineBreak(" ")
 	w.writeContext(first)
 	if e.options.Lines {
@@ -88,13 +88,13 @@ func (w *Writer) writeContext(f *world.Frame) {
 		e.key("world")
 		e.put("{")
 		// A world adds to the last one, so leaving a key out would not take it away.
-		if w.settings != nil && slices.ContainsFunc(settingsRecord.keys, func(k key[settings]) bool {
+		if w.settings != nil && slices.ContainsFunc(keysOf(f.Settings), func(k key) bool {
 			return k.omit(f.Settings) && !k.omit(w.settings)
 		}) {
 			e.key(replacesKey)
 			e.put("true")
 		}
-		settingsRecord.writeKeys(e, f.Settings)
+		e.writeKeys(f.Settings)
 		e.put("}")
 		w.settings = f.Settings
 	}
