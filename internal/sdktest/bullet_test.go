@@ -139,7 +139,7 @@ func testStreamedEqualsSnooped(t *testing.T, program string) {
 	g.quit()
 }
 
-func TestContactsTakenFromTheSolverAreThoseThatTheStepEndsWith(t *testing.T) {
+func TestStreamedContactsAreThoseThatTheStepEndsWith(t *testing.T) {
 	program := testkit.Compile(t, testkit.Build{Name: "meddler", Sources: []string{"testdata/meddler.cpp"}, Packages: []string{"bullet"}})
 	g := start(t, program, anyPort)
 	viewer, snooper := g.watch(), g.snoop()
@@ -148,9 +148,8 @@ func TestContactsTakenFromTheSolverAreThoseThatTheStepEndsWith(t *testing.T) {
 			g.ask("step")
 			streamed := next(t, viewer)
 			compareFrames(t, "after meddling "+meddling, streamed, next(t, snooper))
-			early := slices.ContainsFunc(streamed.Timers, func(timer world.Timer) bool { return strings.HasSuffix(timer.Name, "/physbed") })
-			if !early || len(streamed.Contacts) < 1000 {
-				t.Fatalf("%d contacts, with the timers %v", len(streamed.Contacts), streamed.Timers)
+			if len(streamed.Contacts) < 1000 {
+				t.Fatalf("%d contacts", len(streamed.Contacts))
 			}
 		}
 	}

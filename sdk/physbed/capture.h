@@ -140,33 +140,7 @@ struct Happenings {
                                                      &Happenings::camera};
 };
 
-// Short runs of rows, each with room for the longest, so that they can be filled in any order.
-struct Runs {
-    Bytes rows;
-    std::vector<std::uint8_t> lengths;
-    std::size_t rowSize = 0, longest = 0;
 
-    // The runs that stay keep their rows.
-    void resize(std::size_t count, std::size_t sizeOfRow, std::size_t maxRows) {
-        rowSize = sizeOfRow;
-        longest = maxRows;
-        lengths.resize(count);
-        const std::size_t size = count * longest * rowSize;
-        if (size > rows.size()) rows.extend(size - rows.size());
-        else rows.truncate(size);
-    }
-
-    void appendTo(Bytes& packed) const {
-        for (std::size_t i = 0; i < lengths.size(); i++) packed.append(rows.data() + i * longest * rowSize, lengths[i] * rowSize);
-    }
-
-    void swap(Runs& other) {
-        rows.swap(other.rows);
-        lengths.swap(other.lengths);
-        std::swap(rowSize, other.rowSize);
-        std::swap(longest, other.longest);
-    }
-};
 
 struct Capture {
     struct JointState {
@@ -205,9 +179,9 @@ struct Capture {
 
     Bytes bodies, contacts, pairs, rawData, propertyFields;
     Bytes verdicts, forces;  // fields of the frame's message
-    Bytes bases;       // rows of Basis
+    
     Bytes rawObjects;  // rows of RawObject
-    Runs contactRuns;  // they follow contacts
+    
     std::vector<JointState> joints;
     std::vector<ClothInFrame> cloths;
     std::vector<Property> properties;
@@ -216,7 +190,7 @@ struct Capture {
     Happenings happenings;
 
     std::size_t size() const {
-        std::size_t total = sizeof *this + bodies.size() + bases.size() + contacts.size() + contactRuns.rows.size() + pairs.size() +
+        std::size_t total = sizeof *this + bodies.size() + contacts.size() + pairs.size() +
                             rawData.size() + propertyFields.size() + joints.size() * sizeof(JointState) + rawObjects.size() + happenings.size();
         for (const ClothInFrame& cloth : cloths) total += cloth.state.points.size() * 2 * sizeof(Vec3);
         return total;
@@ -230,8 +204,8 @@ struct Capture {
         bodyChanges.clear();
         jointChanges.clear();
         clothChanges.clear();
-        for (Bytes* bytes : {&bodies, &bases, &contacts, &contactRuns.rows, &pairs, &rawObjects, &rawData, &propertyFields, &verdicts, &forces}) bytes->clear();
-        contactRuns.lengths.clear();
+        for (Bytes* bytes : {&bodies, &contacts, &pairs, &rawObjects, &rawData, &propertyFields, &verdicts, &forces}) bytes->clear();
+        
         joints.clear();
         cloths.clear();
         properties.clear();

@@ -2,7 +2,7 @@
 // frame, and a key frame for one that doesn't.
 #pragma once
 
-#include "basis.h"
+
 #include "messages.h"
 #include "type_table.h"
 
@@ -49,9 +49,7 @@ public:
         sections[details].clear();
         writeDetails(sections[details], meshes, next, afterGap);
         takeRawObjects();
-        if (next.wide) convertBases<double>(next.bases, next.bodies);
-        else convertBases<float>(next.bases, next.bodies);
-        next.contactRuns.appendTo(next.contacts);
+        
         sections[bodies].swap(next.bodies);
         sections[contacts].swap(next.contacts);
         sections[pairs].swap(next.pairs);

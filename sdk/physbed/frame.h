@@ -6,10 +6,7 @@
 #include <initializer_list>
 
 namespace physbed {
-namespace detail {
-template <class Real>
-class Rows;
-}
+
 
 // Stream::frame hands one over. An object that is left out of a frame is gone.
 //
@@ -22,8 +19,11 @@ public:
     // describe takes a Body&.
     template <class Describe>
     PHYSBED_INLINE void body(Id id, const BodyState& state, Describe&& describe, std::uint64_t revision = 0) {
-        if (capture.wide) store(addBody<double>(id, describe, revision), state);
-        else store(addBody<float>(id, describe, revision), state);
+        role = detail::ObjectRow::body;
+        position = bodyCount++;
+        const std::uint32_t definition = rosters.bodies.numberOf(id, revision, describe, capture.bodyChanges);
+        if (capture.wide) addBody<double>(id, definition, state);
+        else addBody<float>(id, definition, state);
     }
 
     // describe takes a Joint&. The impulse is that of the last step.
@@ -52,7 +52,7 @@ public:
     // Two bodies whose bounds overlap in the broad phase.
     void pair(Id a, Id b) {
         capture.pairsKnown = true;
-        capture.pairs.put(std::array<Id, 2>{a, b});
+        capture.pairs.addRow<std::array<Id, 2>>() = {a, b};
     }
 
     // These say more of a body that the frame has.
@@ -134,8 +134,7 @@ public:
     }
 
 private:
-    template <class Real>
-    friend class detail::Rows;
+    
 
     enum Form { boolForm = 2, signedForm, unsignedForm, numberForm, vectorForm, textForm };
 
@@ -146,20 +145,12 @@ private:
         to[2] = Real(v.z);
     }
 
-    template <class Real, class Describe>
-    PHYSBED_INLINE detail::BodyRow<Real>& addBody(Id id, Describe& describe, std::uint64_t revision) {
-        const std::uint32_t definition = rosters.bodies.numberOf(id, revision, describe, capture.bodyChanges);
-        auto& row = capture.bodies.addRow<detail::BodyRow<Real>>();
+    template <class Real>
+    PHYSBED_INLINE void addBody(Id id, std::uint32_t definition, const BodyState& state) {
+        using Row = detail::BodyRow<Real>;
+        Row& row = capture.bodies.addRow<Row>();
         row.id = id;
         row.definition = definition;
-        role = detail::ObjectRow::body;
-        position = bodyCount++;
-        return row;
-    }
-
-    template <class Real>
-    PHYSBED_INLINE static void store(detail::BodyRow<Real>& row, const BodyState& state) {
-        using Row = detail::BodyRow<Real>;
         row.island = state.island.value_or(0);
         store(row.position, state.position);
         store(row.rotation, {state.rotation.x, state.rotation.y, state.rotation.z});
@@ -199,7 +190,7 @@ private:
     template <class T>
     PHYSBED_INLINE void addRaw(const T* objects, std::size_t count, std::uint32_t as, std::uint32_t at) {
         capture.rawObjects.addRow<detail::Capture::RawObject>() = {objects, &rawType<T>(), std::uint32_t(count * sizeof(T)), as, at};
-        if (count == 1) capture.rawData.addCopy<sizeof(T)>(objects);
+        if (count == 1) std::memcpy(&capture.rawData.addRow<std::array<unsigned char, sizeof(T)>>(), static_cast<const void*>(objects), sizeof(T));
         else capture.rawData.append(objects, count * sizeof(T));
     }
 

@@ -10,8 +10,7 @@ namespace physbed {
 // Times its own life. Stream::timer makes one.
 class [[nodiscard]] Timer {
 public:
-    template <class Name>
-    Timer(detail::Timers* timers, Name name) {
+    Timer(detail::Timers* timers, std::string_view name) {
         if (timers) timers->start(running, name);
     }
     Timer(const Timer&) = delete;
@@ -115,7 +114,7 @@ public:
 
     // Keep the result for as long as the work takes. Timers nest, and those of one name are summed.
     Timer timer(std::string_view name) { return {watchedTimers(), name}; }
-    Timer timer(detail::Literal name) { return {watchedTimers(), name}; }
+    
 
     // Adds time that the game measured itself. Slashes nest it: "step/solve".
     void addTime(std::string_view name, double milliseconds) {

@@ -9,10 +9,7 @@
 
 namespace physbed::detail {
 
-// A name whose text never changes, so that its address tells it.
-struct Literal {
-    const char* text;
-};
+
 
 class Timers {
 public:
@@ -24,9 +21,7 @@ public:
         std::chrono::steady_clock::time_point start;
     };
 
-    // Name is a string_view or a Literal.
-    template <class Name>
-    void start(Running& running, Name name) {
+    void start(Running& running, std::string_view name) {
         Running* outer = innermost();
         running = {this, outer, 0, {}};
         while (outer && outer->timers != this) outer = outer->outer;
@@ -66,7 +61,7 @@ private:
     // It is small, since a step leaves none of them in the cache. Links are 0 for none.
     struct Node {
         const std::string* path = nullptr;
-        const char* literal = nullptr;
+        
         double milliseconds = 0;
         std::uint16_t firstChild = 0, nextSibling = 0;
         bool counted = false;
@@ -82,14 +77,7 @@ private:
         nodes[node].counted = true;
     }
 
-    std::size_t child(std::size_t parent, Literal name) {
-        for (std::size_t node = nodes[parent].firstChild; node != 0; node = nodes[node].nextSibling) {
-            if (nodes[node].literal == name.text) return node;
-        }
-        const std::size_t node = child(parent, std::string_view(name.text));
-        nodes[node].literal = name.text;
-        return node;
-    }
+    
 
     std::size_t child(std::size_t parent, std::string_view name) {
         const std::size_t prefix = parent == root ? 0 : nodes[parent].path->size() + 1;

@@ -24,8 +24,11 @@
 
 namespace physbed::detail {
 
+
+
 constexpr std::size_t cacheLine = 64;
 
+// Waiting for memory is half of what a frame costs the game, unless that is asked for ahead.
 PHYSBED_INLINE void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size = 1) {
 #ifdef __GNUC__
 #pragma GCC unroll 16
@@ -48,34 +51,14 @@ public:
         used += count;
         return data() + (used - count);
     }
-    // For a run of rows, whose memory is asked for this far ahead: another thread had it last.
-    static constexpr std::size_t ahead = 2048;
-
-    // Returns the end, with room for that many bytes and for prefetching. truncate then says how many were written.
-    PHYSBED_INLINE unsigned char* room(std::size_t count) {
-        if (ahead + count > capacity - used) grow(used + ahead + count);
-        return data() + used;
-    }
+    // Asks ahead for the memory of later rows, since another thread had it last.
     template <class Row>
     PHYSBED_INLINE Row& addRow() {
-        unsigned char* row = room(sizeof(Row));
+        constexpr std::size_t ahead = 2048;
+        unsigned char* row = extend(sizeof(Row) + ahead);
+        used -= ahead;
         prefetch(row + ahead, sizeof(Row));
-        used += sizeof(Row);
         return *new (row) Row;
-    }
-    // Copies a line at a time, since compilers give one copy of a few hundred bytes to an instruction that starts slowly.
-    template <std::size_t size>
-    PHYSBED_INLINE void addCopy(const void* object) {
-        auto* to = addRow<std::array<unsigned char, size>>().data();
-        const auto* from = static_cast<const unsigned char*>(object);
-        constexpr std::size_t whole = size / cacheLine * cacheLine;
-        if constexpr (whole > 0) {
-#ifdef __GNUC__
-#pragma GCC unroll 16
-#endif
-            for (std::size_t at = 0; at < whole; at += cacheLine) std::memcpy(to + at, from + at, cacheLine);
-        }
-        if constexpr (whole < size) std::memcpy(to + whole, from + whole, size - whole);
     }
     void append(const void* bytes, std::size_t count) {
         if (count > 0) std::memcpy(extend(count), bytes, count);
@@ -89,7 +72,7 @@ public:
         for (; value >= 0x80; value >>= 7) put(static_cast<unsigned char>(value | 0x80));
         put(static_cast<unsigned char>(value));
     }
-    void truncate(std::size_t size) { used = size; }
+    
     void swap(Bytes& other) {
         std::swap(start, other.start);
         std::swap(used, other.used);

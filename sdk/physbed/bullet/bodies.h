@@ -9,7 +9,7 @@ inline const btSoftBody* asCloth(const btCollisionObject& object) {
     return object.getInternalType() == btCollisionObject::CO_SOFT_BODY ? static_cast<const btSoftBody*>(&object) : nullptr;
 }
 
-inline BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, Vec3 angularVelocity) {
+PHYSBED_INLINE BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, Vec3 angularVelocity) {
     const btTransform& pose = object.getWorldTransform();
     const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
     const int island = object.getIslandTag();
@@ -22,22 +22,7 @@ inline BodyState stateOf(const btCollisionObject& object, Vec3 linearVelocity, V
             Bounds{toVec3(proxy.m_aabbMin), toVec3(proxy.m_aabbMax)}};
 }
 
-// The same for the commonest object, with no conversion on the way.
-PHYSBED_INLINE void store(Rows rows, detail::BodyRow<btScalar>& row, const btRigidBody& body) {
-    using Row = detail::BodyRow<btScalar>;
-    const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
-    const int island = body.getIslandTag();
-    const std::uint32_t flags = (body.getActivationState() == ISLAND_SLEEPING) * Row::asleep | (island >= 0) * Row::islandKnown | Row::boundsKnown;
-    row.island = island >= 0 ? island : 0;
-    spill(&row, offsetof(Row, position), body.getWorldTransform().getOrigin());
-    spill(&row, offsetof(Row, linearVelocity), body.getLinearVelocity());
-    spill(&row, offsetof(Row, angularVelocity), body.getAngularVelocity());
-    spill(&row, offsetof(Row, lower), proxy.m_aabbMin);
-    spill(&row, offsetof(Row, upper), proxy.m_aabbMax);
-    row.flags = flags;
-    static_assert(sizeof(btMatrix3x3) == 12 * sizeof(btScalar));
-    rows.basis(&body.getWorldTransform().getBasis());
-}
+
 
 // Until the step's end clears them, a body's forces hold its weight too, if it was awake when the step began.
 PHYSBED_INLINE void readForce(Frame& frame, Id id, const btRigidBody& body) {

@@ -1,8 +1,7 @@
 // Bullet's headers, the few private fields that are needed, and its vectors as ours.
 #pragma once
 
-#include "../raw.h"
-#include "../rows.h"
+#include "../frame.h"
 
 #include <BulletCollision/CollisionShapes/btBox2dShape.h>
 #include <BulletCollision/CollisionShapes/btConvex2dShape.h>
@@ -25,10 +24,11 @@ struct TerrainFields;
 
 }  // namespace physbed::bullet
 
-PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck, &btCollisionObject::m_worldArrayIndex);
+PHYSBED_EXPOSE(physbed::bullet::ObjectFields, &btCollisionObject::m_objectsWithoutCollisionCheck);
 PHYSBED_EXPOSE(physbed::bullet::BodyFields, &btRigidBody::m_debugBodyId, &btRigidBody::m_constraintRefs, &btRigidBody::m_gravity);
 PHYSBED_EXPOSE(physbed::bullet::JointFields, &btTypedConstraint::m_appliedImpulse);
-PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body0, &btPersistentManifold::m_cachedPoints, &btPersistentManifold::m_pointCache);
+
+PHYSBED_EXPOSE(btPersistentManifold, &btPersistentManifold::m_body0, &btPersistentManifold::m_cachedPoints);
 PHYSBED_EXPOSE(physbed::bullet::HingeFields, &btHingeConstraint::m_limit);
 PHYSBED_EXPOSE(physbed::bullet::LimitFields, &btAngularLimit::m_center, &btAngularLimit::m_halfRange);
 PHYSBED_EXPOSE(physbed::bullet::TerrainFields, &btHeightfieldTerrainShape::m_heightStickWidth, &btHeightfieldTerrainShape::m_heightStickLength,
@@ -52,21 +52,29 @@ inline std::int64_t serialOf(const btCollisionObject& object) {
     return object.getBroadphaseHandle() ? std::int64_t(object.getBroadphaseHandle()->m_uniqueId) * 2 : -2;
 }
 
+
+
+
 // How many objects ahead a loop asks for memory.
 constexpr std::size_t lookAhead = 8;
-
 using detail::prefetch;
-using Rows = detail::Rows<btScalar>;
 
 PHYSBED_INLINE Vec3 toVec3(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat toQuat(const btQuaternion& q) { return {q.x(), q.y(), q.z(), q.w()}; }
 
-// Copies a vector's fourth lane too, which is quicker, so what follows it in the row must be written afterwards.
-PHYSBED_INLINE void spill(void* row, std::size_t offset, const btVector3& v) { std::memcpy(static_cast<char*>(row) + offset, v.m_floats, sizeof v.m_floats); }
 
-inline Quat toQuat(const btMatrix3x3& m) {
-    const auto [x, y, z, w] = detail::quaternionOf<btScalar>(m);
-    return {x, y, z, w};
+
+// A NaN stays a NaN, and a matrix that is no rotation gives a quaternion that is not of unit length.
+PHYSBED_INLINE Quat toQuat(const btMatrix3x3& m) {
+    // Row i is the quaternion times four of its component i. It is chosen with no branch, which would seldom be foreseen.
+    const btScalar xx = m[0][0], yy = m[1][1], zz = m[2][2];
+    const btScalar xy = m[0][1] + m[1][0], xz = m[0][2] + m[2][0], yz = m[1][2] + m[2][1];
+    const btScalar xw = m[2][1] - m[1][2], yw = m[0][2] - m[2][0], zw = m[1][0] - m[0][1];
+    const btScalar rows[4][4] = {
+        {1 + xx - yy - zz, xy, xz, xw}, {xy, 1 + yy - xx - zz, yz, yw}, {xz, yz, 1 + zz - xx - yy, zw}, {xw, yw, zw, xx + yy + zz + 1}};
+    const int i = ((xx + yy + zz > 0) * 3) | (!((xx >= yy) & (xx >= zz)) * (2 - (yy >= zz)));
+    const btScalar scale = btScalar(0.5) / std::sqrt(rows[i][i]);
+    return {rows[i][0] * scale, rows[i][1] * scale, rows[i][2] * scale, rows[i][3] * scale};
 }
 
 inline Pose toPose(const btTransform& transform) { return {toVec3(transform.getOrigin()), toQuat(transform.getBasis())}; }

@@ -56,7 +56,7 @@ public:
             reader.read(frame);
             count();
         });
-        reader.forgetSolved();  // the frame may have been dropped
+        
     }
 
     void subStep(std::string_view label, const SolverBodies* solving = nullptr) {

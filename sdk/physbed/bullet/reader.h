@@ -27,16 +27,16 @@ public:
     void read(Frame& frame, const SolverBodies* solving = nullptr) {
         frames++;
         readSettings();
-        Rows rows(frame);
+        
         if (rawFields) frame.raw(world);
         frame.listsForces();
         startFrame();
-        readObjects(frame, rows, solving);
+        readObjects(frame, solving);
         readBareLinks(frame);
         readJoints(frame);
         const auto quickId = [this](const btCollisionObject* object) { return idOf(object); };
-        touching.readContacts(rows, *world.getDispatcher(), quickId);
-        if (rawFields) touching.readPairs(rows.pairs(), *world.getPairCache(), quickId);
+        touching.readContacts(frame, *world.getDispatcher(), quickId);
+        if (rawFields) touching.readPairs(frame, *world.getPairCache(), quickId);
         const btScalar dt = world.getSolverInfo().m_timeStep;
         for (const Walker& walker : walkers) {
             if (idOf(&walker.ghost()) != noBody) frame.character(characterOf(walker, *world.getDispatcher(), dt, quickId));
@@ -63,12 +63,7 @@ public:
         vehicles.erase(std::remove(vehicles.begin(), vehicles.end(), action), vehicles.end());
     }
 
-    void readSolved(btPersistentManifold* const* batch, int count) {
-        touching.readSolved(batch, count, *world.getDispatcher(), [this](const btCollisionObject* object) { return idOf(object); });
-    }
-
-    // Call it when contacts may have changed since the solver saw them.
-    void forgetSolved() { touching.forgetSolved(); }
+    
 
     // Makes the next frame look up an object's name again.
     void renamed(const btCollisionObject& object) {
@@ -134,9 +129,7 @@ private:
     }
 
     void startFrame() {
-        const auto count = std::size_t(world.getNumCollisionObjects());
-        if (count != tracked.size()) forgetSolved();
-        tracked.resize(count);
+        tracked.resize(std::size_t(world.getNumCollisionObjects()));
         if (!inWorld.empty()) inWorld.clear();
         multibodies.startFrame();
     }
@@ -155,38 +148,23 @@ private:
         };
     }
 
-    void readObjects(Frame& frame, Rows rows, const SolverBodies* solving) {
+    void readObjects(Frame& frame, const SolverBodies* solving) {
         const std::size_t count = tracked.size();
         const btCollisionObject* const* objects = count > 0 ? &world.getCollisionObjectArray()[0] : nullptr;
-        Tracked* all = tracked.data();
-        const bool manyShapes = shapes.size() > count / 8;
+        
         for (std::size_t i = 0; i < count; i++) {
+            
             if (i + 2 * lookAhead < count) {
                 prefetch(objects[i + 2 * lookAhead], sizeof(btRigidBody));
-                prefetch(&all[i + 2 * lookAhead]);
-                const btBroadphaseProxy* proxy = objects[i + lookAhead]->getBroadphaseHandle();
-                prefetch(proxy);
-                prefetch(proxy + 1);
-                if (manyShapes) {
-                    prefetch(all[i + lookAhead].shape, sizeof(btCapsuleShape) + detail::cacheLine - 1);
-                    prefetch(all[i + lookAhead].knownShape);
-                }
+                prefetch(objects[i + lookAhead]->getBroadphaseHandle(), sizeof(btBroadphaseProxy) + detail::cacheLine - 1);
+                prefetch(tracked[i + lookAhead].shape, sizeof(btCapsuleShape) + detail::cacheLine - 1);
+                prefetch(tracked[i + lookAhead].knownShape);
             }
             const btCollisionObject& object = *objects[i];
-            Tracked& known = all[i];
+            Tracked& known = tracked[i];
             if (known.object != &object || known.proxy != object.getBroadphaseHandle() || known.serial != serialOf(object)) track(object, known);
-            if (const btRigidBody* rigid = btRigidBody::upcast(&object); rigid && !solving) {
-                KnownShape& shape = shapeOf(frame, object, known);
-                const auto define = [&](Body& body) { describe(body, object, shape); };
-                store(rows, rows.body(known.id, define, revisionOf(object, shape, known)), *rigid);
-                if (rigid->isStaticOrKinematicObject()) markScale(frame, object);
-                else readForce(frame, known.id, *rigid);
-                readExtras(frame, object);
-            } else if (const btSoftBody* cloth = asCloth(object)) {
-                readCloth(frame, *cloth, known);
-            } else {
-                readOtherBody(frame, object, known, solving);
-            }
+            if (const btSoftBody* cloth = asCloth(object)) readCloth(frame, *cloth, known);
+            else readBody(frame, object, known, solving);
         }
     }
 
@@ -195,27 +173,17 @@ private:
         touching.forgetIds();
     }
 
-    PHYSBED_INLINE KnownShape& shapeOf(Frame& frame, const btCollisionObject& object, Tracked& known) {
+    PHYSBED_INLINE void readBody(Frame& frame, const btCollisionObject& object, Tracked& known, const SolverBodies* solving) {
         const bool seen = known.shape == object.getCollisionShape() && known.knownShape->frame == frames;
-        return seen ? *known.knownShape : lookAtShape(frame, object, known);
-    }
-
-    PHYSBED_INLINE std::uint64_t revisionOf(const btCollisionObject& object, const KnownShape& shape, const Tracked& known) const {
-        return digestOf(object).add(shape.digest, known.nameRevision, settingsDigest).sum;
-    }
-
-    PHYSBED_INLINE void readExtras(Frame& frame, const btCollisionObject& object) {
-        if (rawFields) readRaw(frame, object);
-        if (addProperties) addProperties(frame, object);
-    }
-
-    // A ghost, a link, or a rigid body that the solver is working on.
-    void readOtherBody(Frame& frame, const btCollisionObject& object, Tracked& known, const SolverBodies* solving) {
-        KnownShape& shape = shapeOf(frame, object, known);
+        KnownShape& shape = seen ? *known.knownShape : lookAtShape(frame, object, known);
         const auto define = [&](Body& body) { describe(body, object, shape); };
-        const std::uint64_t revision = revisionOf(object, shape, known);
-        if (const btRigidBody* rigid = btRigidBody::upcast(&object)) {
+        const std::uint64_t revision = digestOf(object).add(shape.digest, known.nameRevision, settingsDigest).sum;
+        if (const btRigidBody* rigid = btRigidBody::upcast(&object); rigid && solving) {
             frame.body(known.id, predictedState(*rigid, *solving, world.getSolverInfo().m_timeStep), define, revision);
+        } else if (rigid) {
+            frame.body(known.id, stateOf(object, toVec3(rigid->getLinearVelocity()), toVec3(rigid->getAngularVelocity())), define, revision);
+            if (rigid->isStaticOrKinematicObject()) markScale(frame, object);
+            else readForce(frame, known.id, *rigid);
         } else {
             const Link link = Link::of(object);
             const BodyState moving = link.multibody ? multibodies.stateOf(link) : BodyState{};
@@ -225,7 +193,8 @@ private:
             const bool solid = !(object.getCollisionFlags() & (btCollisionObject::CF_NO_CONTACT_RESPONSE | btCollisionObject::CF_CHARACTER_OBJECT));
             if (btGhostObject::upcast(&object) && solid && !walker) frame.property("ghost", true);
         }
-        readExtras(frame, object);
+        if (rawFields) readRaw(frame, object);
+        if (addProperties) addProperties(frame, object);
     }
 
     const Walker* walkerOf(const btCollisionObject& object) const {
@@ -308,11 +277,8 @@ private:
         trackedJoints.resize(count);
         if (std::exchange(jointsRenamed, false)) trackedJoints.assign(count, {});
         for (std::size_t i = 0; i < count; i++) {
-            if (i + 2 * lookAhead < count) {
-                prefetch(&jointAt(i + 2 * lookAhead), sizeof(btHingeConstraint));
-                prefetchBodies(jointAt(i + lookAhead));
-                prefetchRefs(jointAt(i + lookAhead / 2).getRigidBodyA());
-            }
+            
+            if (i + lookAhead < count) prefetch(&jointAt(i + lookAhead), sizeof(btHingeConstraint));
             btTypedConstraint& constraint = jointAt(i);
             TrackedJoint& known = trackedJoints[i];
             const auto describe = [&](Joint& into) {
@@ -331,15 +297,7 @@ private:
         multibodies.eachJoint([&](const void* address, const Joint& joint) { addLinkJoint(frame, address, joint); });
     }
 
-    static void prefetchBodies(const btTypedConstraint& joint) {
-        prefetch(&(joint.getRigidBodyA().*std::get<1>(fields<ObjectFields>)));
-        prefetch(&(joint.getRigidBodyB().*std::get<1>(fields<ObjectFields>)));
-        prefetch(&jointsOf(joint.getRigidBodyA()), sizeof(JointList) + detail::cacheLine - 1);
-    }
-
-    static void prefetchRefs(const btRigidBody& body) {
-        if (jointsOf(body).size() > 0) prefetch(&jointsOf(body)[0]);
-    }
+    
 
     static bool collideConnected(btTypedConstraint& constraint) {
         const JointList& uncolliding = jointsOf(constraint.getRigidBodyA());

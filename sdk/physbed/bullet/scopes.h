@@ -101,8 +101,8 @@ private:
     }
 
     struct Zone {
-        // Bullet's own profiler also tells zones apart by their names' addresses.
-        Zone(Stream& stream, const char* name) : timer(stream.timer(detail::Literal{name})) {}
+        
+        Zone(Stream& stream, const char* name) : timer(stream.timer(name)) {}
         Timer timer;
     };
 

@@ -23,26 +23,7 @@ struct TaggedAction : btActionInterface {
     Caller caller;
 };
 
-// Passes each batch to the game's solver, and then reads its contacts.
-struct SolverSpy : btConstraintSolver {
-    SolverSpy(btConstraintSolver& games, WorldReader& to) : solver(games), reader(to) {}
 
-    btScalar solveGroup(btCollisionObject** bodies, int bodyCount, btPersistentManifold** manifolds, int manifoldCount, btTypedConstraint** joints,
-                        int jointCount, const btContactSolverInfo& info, btIDebugDraw* drawer, btDispatcher* dispatcher) override {
-        const btScalar result = solver.solveGroup(bodies, bodyCount, manifolds, manifoldCount, joints, jointCount, info, drawer, dispatcher);
-        if (manifoldCount >= worthAZone) {
-            BT_PROFILE("physbed");
-            reader.readSolved(manifolds, manifoldCount);
-        }
-        return result;
-    }
-    void reset() override { solver.reset(); }
-    btConstraintSolverType getSolverType() const override { return solver.getSolverType(); }
-
-    static constexpr int worthAZone = 4;
-    btConstraintSolver& solver;
-    WorldReader& reader;
-};
 
 // The overrides, which see every call, through whatever pointer it comes.
 template <class Base>
@@ -98,38 +79,19 @@ public:
 
     void performDiscreteCollisionDetection() override {
         Base::performDiscreteCollisionDetection();
-        observer->reader.forgetSolved();
+        
         if (observer->wantsSubSteps()) observer->subStep("contacts found");
     }
 
 protected:
     void internalSingleStepSimulation(btScalar dt) override {
-        observer->step(dt, [&] {
-            std::optional<Spying> spying;
-            if (observer->stream.watched()) spying.emplace(*this);
-            Base::internalSingleStepSimulation(dt);
-        });
+        observer->step(dt, [&] { Base::internalSingleStepSimulation(dt); });
     }
 
     const std::unique_ptr<Observer> observer;
 
 private:
-    struct Spying {
-        explicit Spying(HookedWorld& on) : world(on), spy(*on.m_constraintSolver, on.observer->reader) { world.sendBatchesTo(&spy); }
-        ~Spying() { world.sendBatchesTo(world.m_constraintSolver); }
-
-        HookedWorld& world;
-        SolverSpy spy;
-    };
-
-    // Changes only the solver that Bullet's island callback holds, so the game still sees its own. Multibody and threaded worlds have other callbacks.
-    void sendBatchesTo(btConstraintSolver* solver) {
-        btConstraintSolver* games = this->m_constraintSolver;
-        const bool owned = std::exchange(this->m_ownsConstraintSolver, false);
-        btDiscreteDynamicsWorld::setConstraintSolver(solver);
-        this->m_constraintSolver = games;
-        this->m_ownsConstraintSolver = owned;
-    }
+    
 
     std::list<TaggedAction> actions;
 };
