@@ -1,12 +1,9 @@
 package check
 
 import (
-	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
-	"github.com/physbed/physbed/world/geom"
-	"github.com/physbed/physbed/world/rules"
 )
 
 func init() {
@@ -45,9 +42,7 @@ func asleepInAir(s *scene) {
 		}
 	}
 	loose := func(b body) bool { return held.Root(b.index+1) != 0 }
-	if len(s.supports) < len(s.sleepers)/2 {
-		verifyContacts(s, lean, loose)
-	}
+
 	for _, i := range s.sleepers {
 		if b := s.at(int(i)); loose(b) && (b.Shapes == nil || s.anchored(b) || s.frame.Vehicle(b.ID) != nil || s.frame.Character(b.ID) != nil || b.infiniteMass() || b.massless() || s.gravity(b) == world.Vec3{}) {
 			lean(b, body{})
@@ -68,17 +63,6 @@ func asleepInAir(s *scene) {
 	}
 }
 
-// verifyContacts tries first what the engine says that sleepers touch, which spares most of them a search.
-func verifyContacts(s *scene, lean func(sleeper, other body) bool, loose func(body) bool) {
-	s.eachTouch(func(t touch) {
-		t.sides(func(b, other body, _ float64) {
-			if b.dynamic && b.Asleep && loose(b) && footOnBox(s, b, other, s.restingGap(b)) && lean(b, other) {
-				s.supports = append(s.supports, support{b.ID, other.ID})
-			}
-		})
-	})
-}
-
 func findSupport(s *scene, b body, lean func(sleeper, other body) bool, loose func(body) bool) {
 	gap := s.restingGap(b)
 	const meshMargin = 0.04 // metres that a mesh may keep things off its triangles
@@ -90,27 +74,11 @@ func findSupport(s *scene, b body, lean func(sleeper, other body) bool, loose fu
 		if len(other.Shapes) > 0 && other.Shapes[0].Mesh != nil {
 			reach += positive(other.Shapes[0].Margin.Value)
 		}
-		if (footOnBox(s, b, other, gap) || s.within(b, other, reach)) && lean(b, other) {
+		if s.within(b, other, reach) && lean(b, other) {
 			s.supports = append(s.supports, support{b.ID, other.ID})
 		}
 		return loose(b)
 	})
-}
-
-// footOnBox is a quick test for the commonest support: the body's lowest point lies on a box.
-func footOnBox(s *scene, b, other body, gap float64) bool {
-	if len(b.Shapes) == 0 || len(other.Shapes) != 1 {
-		return false
-	}
-	box := &other.Shapes[0]
-	if box.Type != world.Box || box.Pose != identity || !s.mayCollide(b, other) || !rules.Blocks(s.settings, &b.Shapes[0], box) {
-		return false
-	}
-	foot := other.Rotation.Conjugate().Rotate(geom.Support(&b.Shapes[0], b.Pose, s.up.Mul(-1)).Sub(other.Position))
-	for i := range foot {
-		foot[i] = max(0, math.Abs(foot[i])-math.Abs(box.HalfExtents[i]*box.Scale[i]))
-	}
-	return foot.Len() < gap
 }
 
 // leanOnUnmeasured trusts the engine's contacts with things whose geometry is

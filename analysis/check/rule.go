@@ -129,18 +129,8 @@ func (p *Problem) about(field string, bodies ...world.ID) *Problem {
 	return p
 }
 
-// say writes the message. Floats are rounded for reading, and bodies and joints are named.
-func (p *Problem) say(format string, args ...any) {
-	for i, arg := range args {
-		switch arg := arg.(type) {
-		case float64:
-			args[i] = why.Number(arg)
-		case interface{ Label() string }:
-			args[i] = why.Name(arg.Label())
-		}
-	}
-	p.Message = fmt.Sprintf(format, args...)
-}
+// say writes the message.
+func (p *Problem) say(format string, args ...any) { p.Message = why.Sentence(format, args...) }
 
 func (s *scene) length(v float64) string { return why.Length(s.settings, v) }
 func (s *scene) speed(v float64) string  { return s.length(v) + "/s" }

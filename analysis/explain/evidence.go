@@ -64,13 +64,12 @@ func (e *Evidence) Add(position int, frame *world.Frame) {
 		if e.findNeighbours(frame, body); len(e.near) > known && e.last != nil {
 			e.frames[len(e.frames)-1] = e.crop(e.last) // it may have passed one of them since
 		}
-		frame, e.last = e.crop(frame), frame
 	} else {
 		for i := 0; i < len(frame.Bodies) && len(e.near) < maxNeighbours; i++ {
 			e.near[frame.Bodies[i].ID] = true
 		}
-		frame, e.last = e.crop(frame), frame
 	}
+	frame, e.last = e.crop(frame), frame
 	e.frames, e.positions, e.census = append(e.frames, frame), append(e.positions, position), append(e.census, count)
 	e.reused, e.report = nil, nil
 }
@@ -85,7 +84,7 @@ func (e *Evidence) findNeighbours(frame *world.Frame, body *world.Body) {
 	for _, at := range frame.ContactsOf(e.id) {
 		add(frame.Contacts[at].A + frame.Contacts[at].B - e.id)
 	}
-	if len(e.frames)%searchEvery != 0 && (!body.Pose.Finite() || gap(e.searched, world.BoundsAround(body.Position, world.Vec3{})) == 0) {
+	if len(e.frames)%searchEvery != 0 && (!body.Pose.Finite() || e.searched.Gap(world.BoundsOf(body.Position)) == 0) {
 		return
 	}
 	for _, id := range assembly(frame, e.id, maxNeighbours/2) {
@@ -116,21 +115,13 @@ func (e *Evidence) findNeighbours(frame *world.Frame, body *world.Body) {
 			bounds = other.Bounds()
 		}
 		if bounds.Overlaps(reach) || other.EngineBounds.Known && other.EngineBounds.Value.Overlaps(reach) {
-			found = append(found, candidate{other.ID, gap(bounds, own)})
+			found = append(found, candidate{other.ID, bounds.Gap(own)})
 		}
 	}
 	slices.SortFunc(found, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
 	for _, c := range found[:min(len(found), nearestKept)] {
 		add(c.id)
 	}
-}
-
-func gap(a, b world.Bounds) float64 {
-	var apart world.Vec3
-	for i := range apart {
-		apart[i] = max(0, a.Min[i]-b.Max[i], b.Min[i]-a.Max[i])
-	}
-	return apart.Len()
 }
 
 // assembly lists a body and those that joints tie to it, the nearest first. Scenery ends a chain.
@@ -149,46 +140,22 @@ func assembly(frame *world.Frame, id world.ID, limit int) []world.ID {
 	return ids
 }
 
-func keep[T any](items []T, wanted func(*T) bool) []T {
-	if items == nil {
-		return nil
-	}
-	kept := []T{}
-	for i := range items {
-		if wanted(&items[i]) {
-			kept = append(kept, items[i])
-		}
-	}
-	return kept
-}
-
 func (e *Evidence) crop(whole *world.Frame) *world.Frame {
 	// Most of a large world is far away, and a table says so sooner than a map.
 	var maybe [4096]bool
 	for id := range e.near {
 		maybe[uint64(id)%uint64(len(maybe))] = true
 	}
-	has := func(id world.ID) bool {
-		return id == world.NoBody || maybe[uint64(id)%uint64(len(maybe))] && e.near[id]
-	}
-	frame := whole.Copy()
-	frame.Bodies = keep(whole.Bodies, func(b *world.Body) bool { return has(b.ID) })
+	frame := whole.Only(func(id world.ID) bool { return maybe[uint64(id)%uint64(len(maybe))] && e.near[id] })
+	// Raw bytes would hold all of the frame's memory.
 	for i := range frame.Bodies {
-		frame.Bodies[i].Raw.Data = slices.Clone(frame.Bodies[i].Raw.Data) // it would hold all of the frame's memory
+		frame.Bodies[i].Raw.Data = slices.Clone(frame.Bodies[i].Raw.Data)
 	}
-	frame.Joints = keep(whole.Joints, func(j *world.Joint) bool { return has(j.A) && has(j.B) })
 	for i := range frame.Joints {
 		frame.Joints[i].Raw.Data = slices.Clone(frame.Joints[i].Raw.Data)
 	}
-	frame.Contacts = keep(whole.Contacts, func(c *world.Contact) bool { return has(c.A) && has(c.B) })
-	frame.Pairs = keep(whole.Pairs, func(p *world.Pair) bool { return has(p.A) && has(p.B) })
-	frame.Verdicts = keep(whole.Verdicts, func(v *world.Verdict) bool { return has(v.A) && has(v.B) })
-	frame.Forces = keep(whole.Forces, func(f *world.Force) bool { return has(f.Body) })
-	frame.Events = keep(whole.Events, func(event *world.Event) bool { return has(event.Body) })
-	frame.Characters = keep(whole.Characters, func(c *world.Character) bool { return has(c.Body) })
-	frame.Vehicles = keep(whole.Vehicles, func(v *world.Vehicle) bool { return has(v.Body) })
 	frame.Raw.Data = slices.Clone(whole.Raw.Data)
-	frame.Cloths, frame.ContactExtras, frame.Owned = nil, nil, world.NewFrame().Owned
+	frame.Cloths, frame.ContactExtras, frame.Owned = nil, nil, nil
 	return frame
 }
 

@@ -164,30 +164,17 @@ func (q *inquiry) suspect(code string, confidence Confidence, weight float64, fo
 	if !slices.Contains(cause.Bodies, q.id) {
 		cause.Bodies = append(cause.Bodies, q.id)
 	}
-	cause.Message = sentence(format, args...)
+	cause.Message = why.Sentence(format, args...)
 	q.causes = append(q.causes, cause)
 	return &q.causes[len(q.causes)-1]
 }
 
 func (c *Cause) hint(format string, args ...any) *Cause {
-	c.Hint = sentence(format, args...)
+	c.Hint = why.Sentence(format, args...)
 	return c
 }
 
 func (c *Cause) try(levers ...lever) { c.tries = levers }
-
-func sentence(format string, args ...any) string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		switch arg := arg.(type) {
-		case float64:
-			args[i] = why.Number(arg)
-		case interface{ Label() string }:
-			args[i] = why.Name(arg.Label())
-		}
-	}
-	return fmt.Sprintf(format, args...)
-}
 
 // best keeps the likeliest cause of each code.
 func (q *inquiry) best() []Cause {
@@ -215,7 +202,7 @@ func (t *track) acting(at int) []string {
 	lines := []string{}
 	for _, term := range account.Terms[:min(len(account.Terms), 6)] {
 		if acceleration := term.Velocity.Mul(1 / account.Dt); acceleration.Len() > 0.01*t.meter {
-			lines = append(lines, sentence("%s: %s/s² %s", term.Label, t.length(acceleration.Len()), t.way(acceleration)))
+			lines = append(lines, why.Sentence("%s: %s/s² %s", term.Label, t.length(acceleration.Len()), t.way(acceleration)))
 		}
 	}
 	return lines

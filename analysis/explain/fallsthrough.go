@@ -233,7 +233,7 @@ func (q *inquiry) addTunnelling(s *sample, was, mover, target *world.Body) bool 
 		cause.Message += " Its CCD does nothing, since Bullet sweeps only a single convex shape and not a compound."
 		cause.hint("Give it one convex shape in place of the compound, or take shorter steps.").try(q.solverLevers(0)[1])
 	case mover.CCD && threshold > stride:
-		cause.Message += sentence(" Its CCD starts only above %s a step.", q.length(threshold))
+		cause.Message += why.Sentence(" Its CCD starts only above %s a step.", q.length(threshold))
 		cause.hint("Lower setCcdMotionThreshold to about its radius.")
 	case q.engine.Sweeps(mover, target).Value:
 		cause.Confidence, cause.weight = Possible, perhaps

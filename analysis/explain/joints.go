@@ -169,7 +169,7 @@ func (q *inquiry) addJointSettings(joints []*world.Joint) {
 			q.suspect("limits-lock", Observed, 0.8, "Both limits of %v are %v, which locks it.", joint, joint.Limits.Value[0]).hint("Give it a range, in radians, or switch its limits off.")
 		case turns && s.body.Motion == world.Dynamic && (s.body.Inertia == world.Some(world.Vec3{}) || s.body.AngularFactor == world.Some(world.Vec3{})) && (other == nil || other.Motion != world.Dynamic):
 			q.suspect("cannot-turn", Observed, certain, "%v can't turn about %v, since it has no inertia or its rotation is locked.", s.body, joint).hint("Give it an inertia%s.", q.engine.Call("inertia"))
-		case known && joint.Type != world.DistanceJoint && joint.Type != world.FixedJoint && joint.Type != world.SliderJoint && gap(s.body.Bounds(), world.Bounds{Min: anchor.Position, Max: anchor.Position}) > 2*q.size:
+		case known && joint.Type != world.DistanceJoint && joint.Type != world.FixedJoint && joint.Type != world.SliderJoint && s.body.Bounds().Gap(world.BoundsOf(anchor.Position)) > 2*q.size:
 			q.suspect("anchor-far", Possible, likely, "The anchor of %v is %s from %v, so it swings about a point far outside itself.", joint, q.length(anchor.Position.Sub(s.body.Position).Len()), s.body).
 				hint("Check whether the engine wants the anchor in the body's own space, or in the world's.")
 		case joint.Stiffness.Value > 0 && !joint.Acceleration && joint.Type != world.HingeJoint && s.body.Mass.Value*q.gravity/joint.Stiffness.Value > q.size:

@@ -168,7 +168,7 @@ func (t *track) sight(at int, before, after float64, other world.ID, format stri
 	for s.to > at && t.seconds(stretch{at, s.to - 1}) >= after {
 		s.to--
 	}
-	return &sighting{from: s.from, at: at, until: s.to, other: other, text: sentence(format, args...)}
+	return &sighting{from: s.from, at: at, until: s.to, other: other, text: why.Sentence(format, args...)}
 }
 
 // subject is the sample at which the symptom shows, or else the last.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -184,7 +185,7 @@ func (t *trials) cure(l lever, plain *track) []Edit {
 		for _, object := range l.objects {
 			name := "the world"
 			if object.Kind != world.KindWorld {
-				name = sentence("%v", label(t.frames[0].Label(object)))
+				name = why.Sentence("%v", label(t.frames[0].Label(object)))
 			}
 			edits = append(edits, Edit{object, name, l.field, value})
 		}

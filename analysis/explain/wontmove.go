@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/analysis/motion"
+	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
 )
@@ -141,7 +142,7 @@ func (q *inquiry) addWhatHolds(s *sample, wish world.Vec3) {
 		cause.hint("Push harder, or use an impulse, or lower its mass%s or its friction.", q.engine.Call("mass"))
 		if along > 0 && along*body.Mass.Value < hold*1.05 {
 			cause.Confidence, cause.weight = Observed, 0.85
-			cause.Message += sentence(" The game pushes it with %v.", along*body.Mass.Value)
+			cause.Message += why.Sentence(" The game pushes it with %v.", along*body.Mass.Value)
 			cause.try(setTo(body, "mass", 0, body.Mass.Value*along*body.Mass.Value/hold/2))
 		}
 	}
@@ -178,7 +179,7 @@ func (q *inquiry) addLockedRotation() {
 		}
 		cause := q.suspect("rotation-locked", confidence, 0.85, "%v can't turn: its rotation is locked, or it has no inertia.", body).hint("Free its rotation%s.", q.engine.Call("angularFactor"))
 		if q.engine == rules.Box2D && !noFactor && body.Mass.Value == 1 {
-			cause.Message = sentence("%v can't turn, since it has no inertia. Its fixtures have no density, so Box2D gives it a mass of 1 and nothing else.", body)
+			cause.Message = why.Sentence("%v can't turn, since it has no inertia. Its fixtures have no density, so Box2D gives it a mass of 1 and nothing else.", body)
 			cause.Confidence, cause.Hint = Observed, "Give its fixtures a density above zero, and call ResetMassData."
 		}
 	}

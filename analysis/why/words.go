@@ -3,6 +3,7 @@ package why
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,4 +62,18 @@ func Groups(settings *world.Settings, bits uint64) string {
 	}
 	quoted := strconv.Quote(fmt.Sprintf("%.200s", text))
 	return quoted[1 : len(quoted)-1]
+}
+
+// Sentence is like [fmt.Sprintf], but rounds floats for reading, and names bodies and joints.
+func Sentence(format string, args ...any) string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case float64:
+			args[i] = Number(arg)
+		case interface{ Label() string }:
+			args[i] = Name(arg.Label())
+		}
+	}
+	return fmt.Sprintf(format, args...)
 }
