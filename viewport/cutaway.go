@@ -3,8 +3,10 @@ package viewport
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Cutaway is the scenery that hides the selection, or much of what moves. A convex
@@ -78,31 +80,16 @@ func (v *View) cutawayFor(lens Lens, bodies []*world.Body, selected bool) Cutawa
 			}
 		}
 	}
-	if !selected && 3*countIf(subjects, func(s subject) bool { return s.hidden }) < len(subjects) {
+	if !selected && 3*lo.CountBy(subjects, func(s subject) bool { return s.hidden }) < len(subjects) {
 		return Cutaway{}
 	}
-	for _, ref := range v.Selection {
-		for shape := range cut.Shapes {
-			if ref == world.BodyRef(shape.Body) {
-				delete(cut.Shapes, shape)
-			}
-		}
-	}
+	maps.DeleteFunc(cut.Shapes, func(shape ShapeRef, _ bool) bool { return slices.Contains(v.Selection, world.BodyRef(shape.Body)) })
 	if len(cut.Shapes) == 0 {
 		return Cutaway{}
 	}
 	// The hole is wide enough to show what a small body touches.
 	cut.Radius = max(1.5*cut.Radius, 0.3*v.Camera.height())
 	return cut
-}
-
-func countIf[T any](items []T, test func(T) bool) (count int) {
-	for _, item := range items {
-		if test(item) {
-			count++
-		}
-	}
-	return count
 }
 
 // subjects samples the selected bodies in the picture, and those there that move and are near the target.
@@ -187,15 +174,7 @@ func (s Section) On() bool { return s.Normal != world.Vec3{} }
 // SectionThrough returns the plane through a point that faces the eye along the nearest of the world's axes.
 func (c Camera) SectionThrough(point world.Vec3) Section {
 	_, _, forward := c.Axes()
-	nearest := 0
-	for axis := range forward {
-		if math.Abs(forward[axis]) > math.Abs(forward[nearest]) {
-			nearest = axis
-		}
-	}
-	section := Section{Point: point}
-	section.Normal[nearest] = -math.Copysign(1, forward[nearest])
-	return section
+	return Section{point, world.NearestAxis(forward.Mul(-1))}
 }
 
 // clip gives the stretch of a line of sight, which is relative to the eye, that the section leaves.

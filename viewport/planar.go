@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
 )
 
 // Planar reports whether this is the flat view of a 2D world. There, what moves
@@ -15,7 +16,7 @@ func (v *View) Planar() bool {
 
 // IsSheet reports whether a shape is a surface, as a 2D world's edges and chains are.
 func IsSheet(shape *world.Shape) bool {
-	return shape.Type == world.TriangleMesh || shape.Type == world.Heightfield || shape.Type == world.Plane
+	return geom.IsSurface(shape) || shape.Type == world.Plane
 }
 
 // EdgeOn yields the segments that a flat view sees in place of those parts of a

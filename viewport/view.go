@@ -7,8 +7,10 @@ package viewport
 
 import (
 	"image"
+	"math/bits"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // View is everything that decides a picture. Its maps and slices must not change
@@ -151,13 +153,7 @@ var overlayNames = [][2]string{
 }
 
 // Overlays lists each overlay in a menu's order.
-func Overlays() []Overlay {
-	all := make([]Overlay, len(overlayNames))
-	for i := range all {
-		all[i] = 1 << i
-	}
-	return all
-}
+func Overlays() []Overlay { return lo.Times(len(overlayNames), func(i int) Overlay { return 1 << i }) }
 
 // Has reports whether any of the given overlays is on.
 func (o Overlay) Has(overlays Overlay) bool { return o&overlays != 0 }
@@ -169,10 +165,5 @@ func (o Overlay) Key() string { return o.names()[0] }
 func (o Overlay) String() string { return o.names()[1] }
 
 func (o Overlay) names() [2]string {
-	for i, names := range overlayNames {
-		if o == 1<<i {
-			return names
-		}
-	}
-	return [2]string{}
+	return overlayNames[bits.TrailingZeros32(uint32(o))%len(overlayNames)]
 }

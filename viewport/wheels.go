@@ -11,17 +11,10 @@ func WheelShape(wheel *world.Wheel) world.Shape {
 	const usualWidth = 0.6 // in radii
 	shape := world.NewShape(world.Cylinder)
 	shape.Radius, shape.HalfHeight = wheel.Radius, wheel.Width.Or(usualWidth*wheel.Radius)/2
-	down, axle := unitOr(wheel.Direction, world.Vec3{0, -1, 0}), unitOr(wheel.Axle, world.Vec3{1, 0, 0})
+	down, axle := world.UnitOr(wheel.Direction, world.Vec3{0, -1, 0}), world.UnitOr(wheel.Axle, world.Vec3{1, 0, 0})
 	shape.Position = wheel.Position.Add(down.Mul(wheel.Length.Or(wheel.RestLength.Value)))
 	shape.Rotation = mgl64.QuatRotate(-wheel.Steering.Value, down).
 		Mul(mgl64.QuatRotate(wheel.Rotation.Value, axle)).
 		Mul(mgl64.QuatBetweenVectors(world.Vec3{0, 1, 0}, axle))
 	return shape
-}
-
-func unitOr(v, fallback world.Vec3) world.Vec3 {
-	if unit := v.Normalize(); world.Finite(unit) {
-		return unit
-	}
-	return fallback
 }

@@ -32,10 +32,5 @@ type Character struct {
 
 // Character returns the character that moves a body, or nil.
 func (f *Frame) Character(body ID) *Character {
-	for i := range f.Characters {
-		if f.Characters[i].Body == body {
-			return &f.Characters[i]
-		}
-	}
-	return nil
+	return Find(f.Characters, func(c *Character) bool { return c.Body == body })
 }

@@ -185,24 +185,10 @@ func (f *Frame) Body(id ID) *Body {
 }
 
 // Joint returns the joint with that id, or nil.
-func (f *Frame) Joint(id ID) *Joint {
-	for i := range f.Joints {
-		if f.Joints[i].ID == id {
-			return &f.Joints[i]
-		}
-	}
-	return nil
-}
+func (f *Frame) Joint(id ID) *Joint { return Find(f.Joints, func(j *Joint) bool { return j.ID == id }) }
 
 // Cloth returns the cloth with that id, or nil.
-func (f *Frame) Cloth(id ID) *Cloth {
-	for i := range f.Cloths {
-		if f.Cloths[i].ID == id {
-			return &f.Cloths[i]
-		}
-	}
-	return nil
-}
+func (f *Frame) Cloth(id ID) *Cloth { return Find(f.Cloths, func(c *Cloth) bool { return c.ID == id }) }
 
 // Resolve finds the captured object that a raw pointer points at. It makes a
 // frame a [prop.Resolver].

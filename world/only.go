@@ -28,3 +28,13 @@ func (f *Frame) Only(kept func(ID) bool) *Frame {
 	out.KeepContacts(func(c *Contact) bool { return among(c.A, c.B) })
 	return out
 }
+
+// Find returns a pointer to the first item that is wanted, or nil.
+func Find[T any](items []T, wanted func(*T) bool) *T {
+	for i := range items {
+		if wanted(&items[i]) {
+			return &items[i]
+		}
+	}
+	return nil
+}

@@ -194,3 +194,23 @@ func TurnBetween(from, to Quat) Vec3 {
 	}
 	return turn.V.Mul(math.Copysign(2*math.Atan2(sine, math.Abs(turn.W))/sine, turn.W))
 }
+
+// NearestAxis is the unit vector along an axis, either way, that is nearest to a direction.
+func NearestAxis(v Vec3) (axis Vec3) {
+	best := 0
+	for i := range v {
+		if math.Abs(v[i]) > math.Abs(v[best]) {
+			best = i
+		}
+	}
+	axis[best] = math.Copysign(1, v[best])
+	return axis
+}
+
+// UnitOr is v at length 1, or the fallback if v has no direction.
+func UnitOr(v, fallback Vec3) Vec3 {
+	if unit := v.Mul(1 / v.Len()); Finite(unit) {
+		return unit
+	}
+	return fallback
+}

@@ -48,10 +48,5 @@ type Wheel struct {
 
 // Vehicle returns the vehicle whose chassis is that body, or nil.
 func (f *Frame) Vehicle(body ID) *Vehicle {
-	for i := range f.Vehicles {
-		if f.Vehicles[i].Body == body {
-			return &f.Vehicles[i]
-		}
-	}
-	return nil
+	return Find(f.Vehicles, func(v *Vehicle) bool { return v.Body == body })
 }

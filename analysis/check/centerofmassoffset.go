@@ -13,7 +13,7 @@ func init() {
 }
 
 func centerOfMassOffset(s *scene, b body) {
-	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 || b.centredOnItsOneShape() || s.welded(b) || loweredOnPurpose(s, b) {
+	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 || s.welded(b) || loweredOnPurpose(s, b) {
 		return
 	}
 	solid, bounds := geom.SolidOf(b.Shapes), solidBounds(b.Shapes)

@@ -37,9 +37,7 @@ func centerOfMassBeyond(b body) float64 {
 	if !b.dynamic || !b.CenterOfMass.Known || positive(b.longest) == 0 {
 		return 0
 	}
-	if b.centredOnItsOneShape() {
-		return 0
-	}
+
 	bounds := solidBounds(b.Shapes)
 	var beyond world.Vec3
 	for i, v := range b.CenterOfMass.Value {
@@ -49,9 +47,4 @@ func centerOfMassBeyond(b body) float64 {
 		return distance
 	}
 	return 0
-}
-
-// centredOnItsOneShape spares the usual body any arithmetic.
-func (b body) centredOnItsOneShape() bool {
-	return len(b.Shapes) == 1 && b.Shapes[0].Type <= world.Cone && b.Shapes[0].Position == b.CenterOfMass.Value
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/physbed/physbed/analysis/query"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Severity says how bad a problem is. A higher one is worse.
@@ -42,10 +43,7 @@ type Kind struct {
 
 // Kinds lists every kind, by code.
 func Kinds() []Kind {
-	kinds := make([]Kind, len(registry))
-	for i, r := range registry {
-		kinds[i] = r.Kind
-	}
+	kinds := lo.Map(registry, func(r *rule, _ int) Kind { return r.Kind })
 	slices.SortFunc(kinds, func(a, b Kind) int { return strings.Compare(a.Code, b.Code) })
 	return kinds
 }

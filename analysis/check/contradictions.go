@@ -1,7 +1,6 @@
 package check
 
 import (
-	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
@@ -153,12 +152,7 @@ func overlapAtRest(j link, c *world.Contact) bool {
 		towardsA = c.Normal.Mul(-1)
 	}
 	restB := j.a.Mul(j.FrameA.Value).Mul(j.FrameB.Value.Inverse())
-	low, high := math.Inf(1), math.Inf(-1)
-	for i := range j.a.Shapes {
-		low = min(low, geom.Support(&j.a.Shapes[i], j.a.Pose, towardsA.Mul(-1)).Dot(towardsA))
-	}
-	for i := range j.b.Shapes {
-		high = max(high, geom.Support(&j.b.Shapes[i], restB, towardsA).Dot(towardsA))
-	}
+	low, _ := geom.Span(j.a.Shapes, j.a.Pose, towardsA)
+	_, high := geom.Span(j.b.Shapes, restB, towardsA)
 	return high-low > c.Depth.Value/2
 }

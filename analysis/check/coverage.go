@@ -38,14 +38,7 @@ const (
 )
 
 func anyBody(test func(*world.Body) bool) func(*scene) bool {
-	return func(s *scene) bool {
-		for i := range s.frame.Bodies {
-			if test(&s.frame.Bodies[i]) {
-				return true
-			}
-		}
-		return false
-	}
+	return func(s *scene) bool { return world.Find(s.frame.Bodies, test) != nil }
 }
 
 func hasGap(s *scene) bool { return s.previous != nil && s.elapsed == 0 && s.simulated > 0 }

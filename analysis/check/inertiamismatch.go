@@ -22,11 +22,7 @@ func inertiaMismatch(s *scene, b body) {
 	if mass == 0 || s.welded(b) || !b.Inertia.Known || positive(b.longest) == 0 {
 		return
 	}
-	// No moment of a simple shape exceeds its enclosing cube's, so most bodies need no tensor.
-	least, most := min(b.Inertia.Value[0], b.Inertia.Value[1], b.Inertia.Value[2]), max(b.Inertia.Value[0], b.Inertia.Value[1], b.Inertia.Value[2])
-	if b.centredOnItsOneShape() && least*s.limit > mass*b.longest*b.longest/6 && most < s.limit*mass*b.thinnest*b.thinnest/6 {
-		return
-	}
+
 	solid := geom.SolidOf(b.Shapes)
 	if solid.Volume == 0 {
 		return

@@ -72,9 +72,9 @@ func (s *scene) jointed(b body) bool     { return s.assemblies.jointed[b.index] 
 
 // lazy holds what is worked out for a frame only if some rule asks.
 type lazy struct {
-	bounds   []world.Bounds
-	tree     *geom.Tree
-	touching map[[2]world.ID]bool
+	bounds []world.Bounds
+	tree   *geom.Tree
+
 	ground   world.Opt[float64]
 	islands  *islands
 	misses   []miss
@@ -117,16 +117,7 @@ func (s *scene) within(a, b body, distance float64) bool {
 
 // inContact reports whether the engine lists a contact between two bodies.
 func (s *scene) inContact(a, b world.ID) bool {
-	if s.lazy.touching == nil {
-		s.lazy.touching = map[[2]world.ID]bool{}
-		for i := range s.frame.Contacts {
-			c := &s.frame.Contacts[i]
-			if i == 0 || c.A != s.frame.Contacts[i-1].A || c.B != s.frame.Contacts[i-1].B {
-				s.lazy.touching[[2]world.ID{min(c.A, c.B), max(c.A, c.B)}] = true
-			}
-		}
-	}
-	return s.lazy.touching[[2]world.ID{min(a, b), max(a, b)}]
+	return slices.ContainsFunc(s.frame.ContactsOf(b), func(at int32) bool { return s.frame.Contacts[at].A+s.frame.Contacts[at].B-b == a })
 }
 
 // restingGap is how far from its support a body may lie and still rest on it, as engines keep a margin.

@@ -112,33 +112,20 @@ func squaredLength(q world.Quat) float64 { return q.W*q.W + q.V.LenSqr() }
 
 // align puts the tracks in the order of this frame's bodies, and reports whether that is a new order.
 func (s *scene) align() bool {
-	bodies := s.frame.Bodies
-	same := s.previous != nil && len(bodies) == len(s.tracks)
-	for i := 0; same && i < len(bodies); i++ {
-		same, s.tracks[i].before = bodies[i].ID == s.previous.Bodies[i].ID, int32(i)
-	}
-	if same {
-		return false
-	}
-	if cap(s.spare) < len(bodies) {
-		s.spare = make([]track, len(bodies), len(bodies)+len(bodies)/8)
-	}
-	old, next := s.tracks, 0
-	s.tracks, s.spare = s.spare[:len(bodies)], old
-	for i := range bodies {
-		t, before := track{}, -1
-		if next < len(old) && s.previous.Bodies[next].ID == bodies[i].ID {
-			before = next
-		} else if s.previous != nil {
-			before = s.previous.BodyIndex(bodies[i].ID)
+	old, reordered := s.tracks, len(s.frame.Bodies) != len(s.tracks) || s.previous == nil
+	s.tracks, s.spare = s.spare[:0], old
+	for i := range s.frame.Bodies {
+		t := track{before: -1}
+		if s.previous != nil {
+			if before := s.previous.BodyIndex(s.frame.Bodies[i].ID); before >= 0 {
+				t = old[before]
+				t.before = int32(before)
+			}
 		}
-		if before >= 0 {
-			t, next = old[before], before+1
-		}
-		t.index, t.before = int32(i), int32(before)
-		s.tracks[i] = t
+		t.index = int32(i)
+		s.tracks, reordered = append(s.tracks, t), reordered || t.before != t.index
 	}
-	return true
+	return reordered
 }
 
 func (b body) measure(settings *world.Settings) {
@@ -164,12 +151,8 @@ func (b body) measure(settings *world.Settings) {
 func solidBounds(shapes []world.Shape) world.Bounds {
 	bounds := world.EmptyBounds()
 	for i := range shapes {
-		if shape := &shapes[i]; shape.Sensor {
-			continue
-		} else if shape.Pose == identity {
-			bounds = bounds.Union(shape.LocalBounds())
-		} else {
-			bounds = bounds.Union(shape.Bounds(identity))
+		if !shapes[i].Sensor {
+			bounds = bounds.Union(shapes[i].Bounds(identity))
 		}
 	}
 	return bounds

@@ -86,7 +86,7 @@ func findSkipped(s *scene, b body, start world.Pose, seconds float64, travel wor
 		// Seen from the other body, as it is now.
 		from, relative := start, travel.Sub(other.LinearVelocity.Mul(max(seconds, -seconds)))
 		from.Position = from.Position.Add(other.LinearVelocity.Mul(max(0, -seconds)))
-		if !skips(s, b, from, middle.Add(from.Position.Sub(start.Position)), relative, other) || s.inContact(b.ID, other.ID) {
+		if !skips(s, b, from, middle.Add(from.Position.Sub(start.Position)), relative, other) || s.inContact(other.ID, b.ID) {
 			return
 		}
 		switch collide := rules.Collide(s.frame, b.Body, other.Body); {

@@ -100,13 +100,13 @@ func seeLost(t *track) *sighting {
 			continue
 		}
 		lowest, above, nearest := math.Inf(1), (*world.Body)(nil), math.Inf(1)
-		_, top := span(s.body, t.up)
+		_, top := geom.Span(s.body.Shapes, s.body.Pose, t.up)
 		for j := range s.Bodies {
 			other := &s.Bodies[j]
 			if other.ID == t.id || other.Motion == world.Dynamic || len(other.Shapes) == 0 {
 				continue
 			}
-			low, _ := span(other, t.up)
+			low, _ := geom.Span(other.Shapes, other.Pose, t.up)
 			lowest = min(lowest, low)
 			for k := range other.Shapes {
 				impact, hit := geom.Ray(s.body.Position, s.body.Position.Add(t.up.Mul(1e4*t.meter)), &other.Shapes[k], other.Pose)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/geom"
 )
 
 // wrongSpeed has no look of its own, since only the user knows the right speed. Its causes show in the engine's state.
@@ -211,7 +212,7 @@ func (q *inquiry) addVisibleGap(s *sample) {
 				cause.Confidence = Observed
 			}
 		}
-		if low, high := span(&world.Body{Pose: world.At(world.Vec3{}), BodyDef: body.BodyDef}, q.up); shape.Type == world.Heightfield && q.engine.IsBullet() {
+		if low, high := geom.Span(body.Shapes, world.At(world.Vec3{}), q.up); shape.Type == world.Heightfield && q.engine.IsBullet() {
 			q.suspect("heightfield-origin", Possible, 0.85, "Bullet centres %v between its lowest and highest height, so it lies from %s to %s about its origin, and may not be where it is drawn.", body, q.length(low), q.length(high)).
 				hint("Move it up by the average of minHeight and maxHeight.")
 		}

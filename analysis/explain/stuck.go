@@ -53,7 +53,7 @@ func (t *track) blocker(s *sample) (best motion.Touch, found bool) {
 // ledge is how far the body that a touch is with rises above a body's foot, just beyond the touch.
 func (t *track) ledge(s *sample, touch motion.Touch) float64 {
 	other := s.Body(touch.Other)
-	foot, top := span(s.body, t.up)
+	foot, top := geom.Span(s.body.Shapes, s.body.Pose, t.up)
 	if other == nil || t.level(touch.Normal).Len() < 0.1 {
 		return top - foot
 	}
@@ -80,7 +80,7 @@ func (t *track) hangs(s *sample) bool {
 // snagged reports whether something low stops a body. A proper wall is no fault.
 func (t *track) snagged(s *sample) bool {
 	touch, blocked := t.blocker(s)
-	foot, top := span(s.body, t.up)
+	foot, top := geom.Span(s.body.Shapes, s.body.Pose, t.up)
 	return blocked && t.level(s.body.LinearVelocity).Len() < 2*t.slow() && t.ledge(s, touch) < (top-foot)/2 && (t.wish(s).Len() > 0 || touch.Normal.Dot(t.up) < 0.2 && !s.body.Asleep)
 }
 

@@ -229,16 +229,6 @@ func (t *track) height(p world.Vec3) float64 { return p.Dot(t.up) }
 
 func (t *track) level(v world.Vec3) world.Vec3 { return v.Sub(t.up.Mul(v.Dot(t.up))) }
 
-// span is the lowest and the highest that a body's shapes reach along a direction.
-func span(body *world.Body, direction world.Vec3) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for i := range body.Shapes {
-		low = min(low, geom.Support(&body.Shapes[i], body.Pose, direction.Mul(-1)).Dot(direction))
-		high = max(high, geom.Support(&body.Shapes[i], body.Pose, direction).Dot(direction))
-	}
-	return low, high
-}
-
 // surface is a body's first solid shape, whose material stands for all.
 func surface(body *world.Body) *world.Shape {
 	for i := range body.Shapes {

@@ -28,7 +28,7 @@ func (q *inquiry) addVehicleFaults() {
 	case !rolling && grounded && body.Rotation.Rotate(wheel.Direction).Dot(q.up) > -0.5:
 		q.suspect("wheels-point-away", Observed, likely, "The suspension of %v doesn't point at the ground.", body).hint("Unless it has overturned, give the wheels a direction that points down from the chassis.")
 	case !rolling && grounded:
-		foot, _ := span(body, q.up)
+		foot, _ := geom.Span(body.Shapes, body.Pose, q.up)
 		short := q.height(body.Apply(wheel.Position)) - wheel.RestLength.Value - wheel.Radius - foot
 		q.suspect("wheels-dont-reach", Observed, 0.95, "%v lies on its chassis, and its wheels end %s above the ground.", body, q.length(short)).
 			hint("Attach the wheels lower, or give them a longer suspension.").try(setTo(body, "vehicle.wheels.restLength", 0, wheel.RestLength.Value+short+wheel.Radius))
@@ -68,7 +68,7 @@ func seeTipping(t *track) *sighting {
 		if vehicle := s.Vehicle(t.id); vehicle != nil && len(vehicle.Wheels) > 0 {
 			own = vehicle.Wheels[0].Direction.Normalize().Mul(-1)
 		} else if i == 0 || s.jumped {
-			own = nearestAxis(s.body.Rotation.Conjugate().Rotate(t.up))
+			own = world.NearestAxis(s.body.Rotation.Conjugate().Rotate(t.up))
 		}
 		upright := s.body.Rotation.Rotate(own).Dot(t.up)
 		if upright < overturned && t.segment(i).from < i && (s.Vehicle(t.id) != nil || surface(s.body).Type != world.Sphere) {
@@ -78,22 +78,11 @@ func seeTipping(t *track) *sighting {
 	return nil
 }
 
-func nearestAxis(v world.Vec3) (axis world.Vec3) {
-	best := 0
-	for i := range v {
-		if math.Abs(v[i]) > math.Abs(v[best]) {
-			best = i
-		}
-	}
-	axis[best] = math.Copysign(1, v[best])
-	return axis
-}
-
 // lowerCenter brings the centre of mass towards the foot, as the body stands where the trials start.
 func (q *inquiry) lowerCenter(weight float64) lever {
 	body := q.samples[q.sighting.from].body
-	down := nearestAxis(body.Rotation.Conjugate().Rotate(q.up)).Mul(-1)
-	foot, _ := span(&world.Body{Pose: world.At(world.Vec3{}), BodyDef: body.BodyDef}, down.Mul(-1))
+	down := world.NearestAxis(body.Rotation.Conjugate().Rotate(q.up)).Mul(-1)
+	foot, _ := geom.Span(body.Shapes, world.At(world.Vec3{}), down.Mul(-1))
 	center := body.CenterOfMass.Value
 	drop := down.Mul(-center.Dot(down) - foot)
 	if !world.Finite(drop) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/physbed/physbed/world"
@@ -196,11 +197,7 @@ func (c *Cache[K, T]) Get(b *Builder, key K, build func() T) (T, error) {
 	}
 	if b.frameNumber-c.swept >= forgetAfter {
 		c.swept = b.frameNumber
-		for key, item := range c.items {
-			if b.frameNumber-item.definition.checked > 1 {
-				delete(c.items, key)
-			}
-		}
+		maps.DeleteFunc(c.items, func(_ K, item *Cached[T]) bool { return b.frameNumber-item.definition.checked > 1 })
 	}
 	item := c.items[key]
 	if item == nil {

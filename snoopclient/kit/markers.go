@@ -62,7 +62,7 @@ func usedIn(m memory.Mapping, fallback memory.Reader) signs {
 		if fallback == nil {
 			return signs{}
 		}
-		return search(readerAt{fallback}, m.Start, m.End-m.Start, m.PE)
+		return search(memory.From(fallback, 0), m.Start, m.End-m.Start, m.PE)
 	}
 	part := filePart{m.Path, stat.Size(), stat.ModTime(), m.Offset, m.End - m.Start}
 	if found, ok := searched.Load(part); ok {
@@ -105,17 +105,4 @@ func search(in io.ReaderAt, start, length uint64, pe bool) (found signs) {
 		found.mingw = found.mingw || pe && holds(mingwMarker)
 	}
 	return found
-}
-
-type readerAt struct{ memory.Reader }
-
-func (r readerAt) ReadAt(data []byte, address int64) (int, error) {
-	ranges := []memory.Range{{Address: uint64(address), Data: data}}
-	if err := r.Read(ranges); err != nil {
-		return 0, err
-	}
-	if n := len(ranges[0].Data); n < len(data) {
-		return n, io.EOF
-	}
-	return len(data), nil
 }

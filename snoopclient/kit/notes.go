@@ -2,7 +2,8 @@ package kit
 
 import (
 	"fmt"
-	"slices"
+
+	"github.com/physbed/physbed/world"
 )
 
 // Notes collects what could not be read in a frame, without a flood: of each
@@ -18,7 +19,9 @@ type noteKind struct {
 
 // Add adds a note. Those with the same format are of one kind.
 func (n *Notes) Add(format string, args ...any) {
-	if !n.count(format) {
+	if kind := n.find(format); kind != nil {
+		kind.more++
+	} else {
 		n.kinds = append(n.kinds, noteKind{format: format, first: fmt.Sprintf(format, args...)})
 	}
 }
@@ -26,24 +29,17 @@ func (n *Notes) Add(format string, args ...any) {
 // addAll adds the notes of another list, which keeps them.
 func (n *Notes) addAll(other *Notes) {
 	for _, kind := range other.kinds {
-		i := slices.IndexFunc(n.kinds, func(own noteKind) bool { return own.format == kind.format })
-		if i < 0 {
-			n.kinds = append(n.kinds, kind)
+		if own := n.find(kind.format); own != nil {
+			own.more += 1 + kind.more
 		} else {
-			n.kinds[i].more += 1 + kind.more
+			n.kinds = append(n.kinds, kind)
 		}
 	}
 }
 
-// count reports whether there is a note of this kind already, and then counts one more.
-func (n *Notes) count(format string) bool {
-	for i := range n.kinds {
-		if n.kinds[i].format == format {
-			n.kinds[i].more++
-			return true
-		}
-	}
-	return false
+// find returns the note of that kind, or nil.
+func (n *Notes) find(format string) *noteKind {
+	return world.Find(n.kinds, func(kind *noteKind) bool { return kind.format == format })
 }
 
 // Take returns the notes and forgets them.

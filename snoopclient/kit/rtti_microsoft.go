@@ -1,9 +1,6 @@
 package kit
 
 import (
-	"encoding/binary"
-	"io"
-
 	"github.com/physbed/physbed/snoopclient/memory"
 )
 
@@ -65,5 +62,5 @@ func (c *Classes) readMicrosoft(vtable uint64) *Class {
 }
 
 func (c *Classes) record(address uint64, into any) bool {
-	return binary.Read(io.NewSectionReader(readerAt{c.from}, int64(address), int64(binary.Size(into))), binary.LittleEndian, into) == nil
+	return memory.ReadRecord(memory.From(c.from, address), 0, into)
 }

@@ -3,13 +3,10 @@ package kit
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
 	"github.com/physbed/physbed/assets/layouts"
-	"github.com/physbed/physbed/internal/bounded"
-	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/snoopclient/schema"
 )
 
@@ -24,35 +21,15 @@ func BuiltIn(name string) (*schema.Schema, error) {
 
 // ReadSchema reads what --schema names: a schema, or a binary with debug info,
 // from which it takes whichever of the roots are defined.
-func ReadSchema(path string, roots []string) (*schema.Schema, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("--schema: %w", err)
-	}
-	defer file.Close()
-	var types *schema.Schema
-	if schema.IsBinary(path) {
-		types, err = DebugSchema([]string{path}, roots)
-	} else {
-		types, err = decodeSchema(file)
-	}
-	if err != nil {
+func ReadSchema(path string, roots []string) (types *schema.Schema, err error) {
+	if !schema.IsBinary(path) {
+		if types, err = schema.Load(path); err != nil {
+			return nil, fmt.Errorf("--schema %w", err)
+		}
+	} else if types, err = DebugSchema([]string{path}, roots); err != nil {
 		return nil, fmt.Errorf("--schema %s: %w", path, err)
 	}
 	return types, nil
-}
-
-func decodeSchema(file io.Reader) (*schema.Schema, error) {
-	const largest = 256 << 20
-	data, err := bounded.ReadAll(file, largest)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	return schema.Decode(text)
 }
 
 // DebugSchema takes whichever of the roots some binaries' debug info defines.

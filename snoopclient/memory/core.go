@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"sort"
+
+	"github.com/samber/lo"
 )
 
 // Core is the memory in a crash dump: an ELF core, from the kernel or from gcore,
@@ -42,7 +44,7 @@ const maxFiles = 900
 // OpenCore reads a dump's headers. exe names the executable where it has moved;
 // files that are missing are also looked for in the folder beside.
 func OpenCore(dump io.ReaderAt, size int64, exe, beside string) (*Core, error) {
-	if magic := make([]byte, len(MinidumpMagic)); readRecord(dump, 0, magic) && string(magic) == MinidumpMagic {
+	if magic := make([]byte, len(MinidumpMagic)); ReadRecord(dump, 0, magic) && string(magic) == MinidumpMagic {
 		return openMinidump(dump, size, exe, beside)
 	}
 	return openELFCore(dump, size, exe, beside)
@@ -102,18 +104,10 @@ func (c *Core) readPart(address uint64, data []byte) int {
 
 // Mappings implements [Space].
 func (c *Core) Mappings() ([]Mapping, error) {
-	mappings := make([]Mapping, len(c.segments))
-	for i, segment := range c.segments {
-		mappings[i] = segment.Mapping
-	}
-	return mappings, nil
+	return lo.Map(c.segments, func(s coreSegment, _ int) Mapping { return s.Mapping }), nil
 }
 
 // Close closes the program's files, but not the dump.
 func (c *Core) Close() error {
-	var problems []error
-	for _, file := range c.files {
-		problems = append(problems, file.Close())
-	}
-	return errors.Join(problems...)
+	return errors.Join(lo.Map(c.files, func(file *os.File, _ int) error { return file.Close() })...)
 }

@@ -56,25 +56,23 @@ func mappingOf(p elf.Prog64, start, end uint64) Mapping {
 }
 
 func readELFHeaders(file io.ReaderAt, size int64) (header elf.Header64, programs []elf.Prog64, err error) {
-	read := func(offset uint64, into any) error {
-		return binary.Read(io.NewSectionReader(file, int64(min(offset, uint64(size))), size), binary.LittleEndian, into)
-	}
+
 	switch {
-	case read(0, &header) != nil || !bytes.HasPrefix(header.Ident[:], []byte(elf.ELFMAG)):
+	case !ReadRecord(file, 0, &header) || !bytes.HasPrefix(header.Ident[:], []byte(elf.ELFMAG)):
 		return header, nil, errHeadersCut
 	case elf.Class(header.Ident[elf.EI_CLASS]) != elf.ELFCLASS64 || elf.Data(header.Ident[elf.EI_DATA]) != elf.ELFDATA2LSB:
 		return header, nil, errNot64Bit
 	}
 	count := int64(header.Phnum)
 	// A count that doesn't fit in the header is in the first section's.
-	if section := (elf.Section64{}); count == math.MaxUint16 && read(header.Shoff, &section) == nil {
+	if section := (elf.Section64{}); count == math.MaxUint16 && ReadRecord(file, header.Shoff, &section) {
 		count = int64(section.Info)
 	}
 	const maxSegments = 1 << 20
 	if count > maxSegments || count*int64(binary.Size(elf.Prog64{})) > size {
 		return header, nil, errHeadersCut
 	}
-	if programs = make([]elf.Prog64, count); read(header.Phoff, programs) != nil {
+	if programs = make([]elf.Prog64, count); !ReadRecord(file, header.Phoff, programs) {
 		return header, nil, errHeadersCut
 	}
 	return header, programs, nil

@@ -1,6 +1,10 @@
 package memory
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/samber/lo"
+)
 
 // Image is an address space held in our own memory, in order of address.
 type Image []Segment
@@ -48,9 +52,5 @@ func (image Image) Read(ranges []Range) error {
 
 // Mappings implements [Space].
 func (image Image) Mappings() ([]Mapping, error) {
-	mappings := make([]Mapping, len(image))
-	for i, segment := range image {
-		mappings[i] = segment.Mapping
-	}
-	return mappings, nil
+	return lo.Map(image, func(s Segment, _ int) Mapping { return s.Mapping }), nil
 }

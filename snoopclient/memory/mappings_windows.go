@@ -47,7 +47,7 @@ func (p *Process) modules() (mappings []Mapping) {
 	}
 	name := make([]uint16, windows.MAX_LONG_PATH)
 	for _, base := range bases[:min(len(bases), int(needed/entry))] {
-		headers, ok := readPEHeaders(moduleAt{p, uint64(base)})
+		headers, ok := readPEHeaders(From(p, uint64(base)))
 		if !ok || windows.GetModuleFileNameEx(p.handle.Handle, base, &name[0], uint32(len(name))) != nil {
 			continue
 		}

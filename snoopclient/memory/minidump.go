@@ -66,7 +66,7 @@ type minidump struct {
 func openMinidump(file io.ReaderAt, size int64, exe, beside string) (*Core, error) {
 	d := minidump{file, uint64(size), map[uint32]minidumpStream{}}
 	var header minidumpHeader
-	if !readRecord(d, 0, &header) {
+	if !ReadRecord(d, 0, &header) {
 		return nil, errHeadersCut
 	}
 	const maxStreams, maxModules = 1 << 12, 1 << 12
@@ -153,14 +153,14 @@ func (d minidump) addMemory(c *Core) error {
 // field reads a part of a stream, if the dump has that stream.
 func (d minidump) field(streamType, offset uint32, into any) bool {
 	stream, ok := d.streams[streamType]
-	return ok && int(offset)+binary.Size(into) <= int(stream.Size) && readRecord(d, uint64(stream.Offset)+uint64(offset), into)
+	return ok && int(offset)+binary.Size(into) <= int(stream.Size) && ReadRecord(d, uint64(stream.Offset)+uint64(offset), into)
 }
 
 // text reads a string of UTF-16, which is empty if it is damaged.
 func (d minidump) text(offset uint32) string {
 	const longestPath = 4096
 	var size uint32
-	readRecord(d, uint64(offset), &size)
+	ReadRecord(d, uint64(offset), &size)
 	units, _ := readList[uint16](d, uint64(offset)+4, uint64(size/2), longestPath)
 	return string(utf16.Decode(units))
 }
@@ -184,7 +184,7 @@ func readList[T any](d minidump, offset, count, most uint64) ([]T, bool) {
 		return nil, false
 	}
 	list := make([]T, count)
-	if count > 0 && !readRecord(d, offset, list) {
+	if count > 0 && !ReadRecord(d, offset, list) {
 		return nil, false
 	}
 	return list, true

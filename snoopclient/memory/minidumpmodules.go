@@ -24,7 +24,7 @@ func (c *Core) attachModules(d minidump, modules []minidumpModule, exe, beside s
 		} else if systemPath.MatchString(path) {
 			continue // it holds no physics
 		}
-		headers, dumped := readPEHeaders(moduleAt{c, module.Base})
+		headers, dumped := readPEHeaders(From(c, module.Base))
 		var file *peFile
 		var problem error
 		if !isExe || exe == "" {

@@ -5,7 +5,6 @@ import (
 	"debug/pe"
 	"encoding/binary"
 	"io"
-	"math"
 	"os"
 	"slices"
 	"sync"
@@ -36,7 +35,7 @@ func readPEHeaders(from io.ReaderAt) (h peHeaders, ok bool) {
 		Optional pe.OptionalHeader64 // the sizes and the checksum lie at the same places in a 32-bit one
 	}
 	const maxSections, wide = 96, 0x20b
-	if !readRecord(from, 0, &dos) || string(dos.Magic[:]) != "MZ" || !readRecord(from, uint64(dos.Next), &nt) ||
+	if !ReadRecord(from, 0, &dos) || string(dos.Magic[:]) != "MZ" || !ReadRecord(from, uint64(dos.Next), &nt) ||
 		string(nt.Magic[:]) != "PE\x00\x00" || nt.File.NumberOfSections > maxSections {
 		return h, false
 	}
@@ -47,24 +46,7 @@ func readPEHeaders(from io.ReaderAt) (h peHeaders, ok bool) {
 		sections:    make([]pe.SectionHeader32, nt.File.NumberOfSections),
 		relocations: nt.Optional.DataDirectory[pe.IMAGE_DIRECTORY_ENTRY_BASERELOC],
 	}
-	return h, readRecord(from, uint64(dos.Next)+uint64(len(nt.Magic)+binary.Size(nt.File))+uint64(nt.File.SizeOfOptionalHeader), h.sections)
-}
-
-func readRecord(from io.ReaderAt, offset uint64, into any) bool {
-	return offset < math.MaxInt64/2 && binary.Read(io.NewSectionReader(from, int64(offset), math.MaxInt64/2), binary.LittleEndian, into) == nil
-}
-
-// moduleAt presents what lies from an address on as a file.
-type moduleAt struct {
-	from Reader
-	base uint64
-}
-
-func (m moduleAt) ReadAt(data []byte, offset int64) (int, error) {
-	if !Fill(m.from, m.base+uint64(offset), data) {
-		return 0, io.EOF
-	}
-	return len(data), nil
+	return h, ReadRecord(from, uint64(dos.Next)+uint64(len(nt.Magic)+binary.Size(nt.File))+uint64(nt.File.SizeOfOptionalHeader), h.sections)
 }
 
 // mappings lists the parts of a module that is loaded at base, without its debug info.

@@ -127,11 +127,11 @@ func (p *Process) commandLine() []string {
 		_       [6]byte
 		Address uint64
 	}
-	if !readRecord(moduleAt{p, parameters}, uint64(unsafe.Offsetof(windows.RTL_USER_PROCESS_PARAMETERS{}.CommandLine)), &line) {
+	if !ReadRecord(From(p, parameters), uint64(unsafe.Offsetof(windows.RTL_USER_PROCESS_PARAMETERS{}.CommandLine)), &line) {
 		return nil
 	}
 	text := make([]uint16, line.Bytes/2)
-	readRecord(moduleAt{p, line.Address}, 0, text)
+	ReadRecord(From(p, line.Address), 0, text)
 	words, _ := windows.DecomposeCommandLine(windows.UTF16ToString(text)) // with none, its name stands for it
 	return words
 }

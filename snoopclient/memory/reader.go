@@ -4,8 +4,11 @@
 package memory
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
+	"math"
 )
 
 // ErrGone reports that the process has ended.
@@ -65,14 +68,34 @@ func Word(from Reader, address uint64) (uint64, bool) {
 
 // String reads text that ends in a zero within limit bytes.
 func String(from Reader, address uint64, limit int) (string, bool) {
-	ranges := []Range{{address, make([]byte, limit)}}
-	if from.Read(ranges) != nil {
-		return "", false
-	}
-	for i, c := range ranges[0].Data {
-		if c == 0 {
-			return string(ranges[0].Data[:i]), true
-		}
+	data := make([]byte, limit)
+	n, _ := From(from, address).ReadAt(data, 0) // the text may end before the memory does
+	if text, _, ended := bytes.Cut(data[:n], []byte{0}); ended {
+		return string(text), true
 	}
 	return "", false
+}
+
+// From presents what lies from an address on as a file.
+func From(from Reader, address uint64) io.ReaderAt { return memoryFile{from, address} }
+
+type memoryFile struct {
+	from  Reader
+	start uint64
+}
+
+func (f memoryFile) ReadAt(data []byte, offset int64) (int, error) {
+	ranges := []Range{{f.start + uint64(offset), data}}
+	if err := f.from.Read(ranges); err != nil {
+		return 0, err
+	}
+	if n := len(ranges[0].Data); n < len(data) {
+		return n, io.EOF
+	}
+	return len(data), nil
+}
+
+// ReadRecord reads a little-endian struct, or a slice of them.
+func ReadRecord(from io.ReaderAt, offset uint64, into any) bool {
+	return offset < math.MaxInt64/2 && binary.Read(io.NewSectionReader(from, int64(offset), math.MaxInt64/2), binary.LittleEndian, into) == nil
 }

@@ -205,14 +205,14 @@ func memberOffset(entry *dwarf.Entry) int {
 
 // finishLayout works out what debug info leaves out: alignment, and where virtual bases lie.
 func (b *builder) finishLayout(t *prop.Type, abi layout) error {
-	if slices.Contains(parts(t), t) {
+	if slices.Contains(t.Parts(), t) {
 		return fmt.Errorf("%s holds itself", t.Name)
 	}
 	t.Align = max(t.Align, 1)
 	if t.HasVtable {
 		t.Align = max(t.Align, abi.pointerSize)
 	}
-	for _, part := range parts(t) {
+	for _, part := range t.Parts() {
 		t.Align = max(t.Align, part.Alignment())
 	}
 	misplaced := func(field prop.Field) bool {

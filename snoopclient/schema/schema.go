@@ -5,6 +5,7 @@ package schema
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/physbed/physbed/world/prop"
 )
@@ -75,11 +76,7 @@ func (s *Schema) Enum(name string) []prop.Enumerator {
 
 // Types lists every type, sorted by name.
 func (s *Schema) Types() []*prop.Type {
-	types := make([]*prop.Type, 0, len(s.types))
-	for _, name := range slices.Sorted(maps.Keys(s.types)) {
-		types = append(types, s.types[name])
-	}
-	return types
+	return slices.SortedFunc(maps.Values(s.types), func(a, b *prop.Type) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Incomplete names the classes that some type holds or derives from, but that
@@ -87,28 +84,13 @@ func (s *Schema) Types() []*prop.Type {
 func (s *Schema) Incomplete() []string {
 	missing := map[string]bool{}
 	for _, t := range s.types {
-		for _, part := range parts(t) {
+		for _, part := range t.Parts() {
 			if onlyDeclared(part) {
 				missing[part.Name] = true
 			}
 		}
 	}
 	return slices.Sorted(maps.Keys(missing))
-}
-
-// parts lists the types that t holds by value.
-func parts(t *prop.Type) []*prop.Type {
-	if t.Kind == prop.Array {
-		return []*prop.Type{t.Elem}
-	}
-	var held []*prop.Type
-	for _, base := range t.Bases {
-		held = append(held, base.Type)
-	}
-	for _, field := range t.Fields {
-		held = append(held, field.Type)
-	}
-	return held
 }
 
 func onlyDeclared(t *prop.Type) bool { return t.Kind == prop.Opaque && t.Size == 0 }

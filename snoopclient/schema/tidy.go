@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // tidy cuts a schema down to what its roots reach once annotations are applied.
@@ -99,7 +100,7 @@ func (s *Schema) Uninstantiated() []string {
 
 func holds(t *prop.Type, is func(*prop.Type) bool) bool {
 	return is(t) || t.Container != nil && !t.Container.Inline() ||
-		slices.ContainsFunc(parts(t), func(part *prop.Type) bool { return holds(part, is) })
+		slices.ContainsFunc(t.Parts(), func(part *prop.Type) bool { return holds(part, is) })
 }
 
 // lanesOf recognises a struct of just the floats x and y, and perhaps z and w.
@@ -151,9 +152,5 @@ func (s *Schema) keepReachable() {
 }
 
 func byName(types []*prop.Type) map[string]*prop.Type {
-	named := make(map[string]*prop.Type, len(types))
-	for _, t := range types {
-		named[t.Name] = t
-	}
-	return named
+	return lo.KeyBy(types, func(t *prop.Type) string { return t.Name })
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/physbed/physbed/viewport/internal/tessellate"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 // details lists the segments in a circle, and the radius in pixels up to which they look round.
@@ -39,14 +40,6 @@ func (m *model) at(radius float64) *geometry {
 		m.levels[level] = m.build(details[level].segments)
 	}
 	return m.levels[level]
-}
-
-func (m *model) geometries(yield func(*geometry) bool) {
-	for _, g := range m.levels {
-		if g != nil && !yield(g) {
-			return
-		}
-	}
 }
 
 // modelKey has only the members that its kind of model depends on.
@@ -173,14 +166,14 @@ func (l *library) sweep() {
 		if key.mesh != nil {
 			bytes += 24*len(key.mesh.Vertices) + 12*len(key.mesh.Triangles) // which the key keeps alive
 		}
-		for g := range m.geometries {
+		for _, g := range lo.Compact(m.levels[:]) {
 			bytes += g.bytes
 		}
 		if key.cloth == nil && l.scene-m.used < keptScenes && bytes <= spareBytes {
 			spareBytes -= bytes
 			continue
 		}
-		for g := range m.geometries {
+		for _, g := range lo.Compact(m.levels[:]) {
 			g.free()
 		}
 		delete(l.models, key)

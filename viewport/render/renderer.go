@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"regexp"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/viewport/internal/egl"
@@ -117,15 +117,9 @@ func loadFunctions(context Context) error {
 func (r *Renderer) Name() string { return r.name }
 
 // Software reports whether drawing is done by the CPU, and so is slow.
-func (r *Renderer) Software() bool {
-	name := strings.ToLower(r.name)
-	for _, sign := range []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"} {
-		if strings.Contains(name, sign) {
-			return true
-		}
-	}
-	return false
-}
+func (r *Renderer) Software() bool { return softwareName.MatchString(r.name) }
+
+var softwareName = regexp.MustCompile(`(?i)llvmpipe|softpipe|swiftshader|software|basic render`)
 
 // Draw makes a view's picture. It draws into reuse if that is of the right size.
 func (r *Renderer) Draw(view viewport.View, reuse *image.RGBA) (*image.RGBA, error) {
@@ -154,12 +148,7 @@ func (r *Renderer) Draw(view viewport.View, reuse *image.RGBA) (*image.RGBA, err
 
 // LegendAt finds the row of the last picture's legend that is at a pixel.
 func (r *Renderer) LegendAt(pixel image.Point) (viewport.LegendRow, bool) {
-	if rows := r.legend.Load(); rows != nil {
-		if at := slices.IndexFunc(*rows, func(row viewport.LegendRow) bool { return pixel.In(row.Area) }); at >= 0 {
-			return (*rows)[at], true
-		}
-	}
-	return viewport.LegendRow{}, false
+	return lo.Find(lo.FromPtr(r.legend.Load()), func(row viewport.LegendRow) bool { return pixel.In(row.Area) })
 }
 
 // CheckSize explains a size that can't be drawn.

@@ -191,10 +191,8 @@ func (s *scene) itemsOf(ref world.Ref) []item {
 	case world.KindBody:
 		index = frame.BodyIndex(ref.ID)
 	case world.KindCloth:
-		for i := range frame.Cloths {
-			if frame.Cloths[i].ID == ref.ID {
-				index = len(frame.Bodies) + i
-			}
+		if i := slices.IndexFunc(frame.Cloths, func(c world.Cloth) bool { return c.ID == ref.ID }); i >= 0 {
+			index = len(frame.Bodies) + i
 		}
 	default:
 	}

@@ -145,12 +145,7 @@ func Support(shape *world.Shape, body world.Pose, direction world.Vec3) world.Ve
 }
 
 // unit is v at length 1, or zero when v is.
-func unit(v world.Vec3) world.Vec3 {
-	if length := v.Len(); length > 0 {
-		return v.Mul(1 / length)
-	}
-	return world.Vec3{}
-}
+func unit(v world.Vec3) world.Vec3 { return world.UnitOr(v, world.Vec3{}) }
 
 // Across gives two unit vectors at right angles to a direction and to each other.
 func Across(direction world.Vec3) (u, v world.Vec3) {
@@ -168,4 +163,14 @@ func PlaneOf(shape *world.Shape, body world.Pose) (normal world.Vec3, offset flo
 	frame := frameOf(shape, body)
 	normal = unit(frame.basis.Inv().Transpose().Mul3x1(shape.Normal))
 	return normal, normal.Dot(frame.apply(shape.Normal.Mul(shape.Offset / shape.Normal.LenSqr())))
+}
+
+// Span is the lowest and the highest that a body's shapes reach along a direction.
+func Span(shapes []world.Shape, pose world.Pose, direction world.Vec3) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for i := range shapes {
+		low = min(low, Support(&shapes[i], pose, direction.Mul(-1)).Dot(direction))
+		high = max(high, Support(&shapes[i], pose, direction).Dot(direction))
+	}
+	return low, high
 }

@@ -130,21 +130,14 @@ func (s Surface) scaled(scale world.Vec3) Surface {
 		}
 	}
 	for _, normal := range s.Normals {
-		out.Normals = append(out.Normals, unitOr(world.Scaled(normal, cofactors), normal))
+		out.Normals = append(out.Normals, world.UnitOr(world.Scaled(normal, cofactors), normal))
 	}
 	return out
 }
 
-func unitOr(v, fallback world.Vec3) world.Vec3 {
-	if unit := v.Mul(1 / v.Len()); world.Finite(unit) {
-		return unit
-	}
-	return fallback
-}
-
 func (s Surface) faceNormal(t [3]uint32) world.Vec3 {
 	a := s.Vertices[t[0]]
-	return unitOr(s.Vertices[t[1]].Sub(a).Cross(s.Vertices[t[2]].Sub(a)), world.Vec3{0, 1, 0})
+	return world.UnitOr(s.Vertices[t[1]].Sub(a).Cross(s.Vertices[t[2]].Sub(a)), world.Vec3{0, 1, 0})
 }
 
 func hullSurface(hull *Hull, scale world.Vec3, margin float64) Surface {
@@ -181,7 +174,7 @@ func (s Surface) rounded(margin float64) Surface {
 			const sharp = 0.6 // the cosine between faces whose edge needs a ridge
 			if other, ok := normalBeside[[2]uint32{to, from}]; ok && other.Dot(normal) < sharp {
 				outward := s.Vertices[to].Sub(s.Vertices[from]).Cross(normal.Sub(other))
-				push(unitOr(outward, normal), from, to)
+				push(world.UnitOr(outward, normal), from, to)
 			}
 		}
 	}

@@ -118,17 +118,10 @@ func Depth(t *prop.Type, known map[*prop.Type]int) int {
 }
 
 func heldTypes(t *prop.Type) []*prop.Type {
-	if t.Kind == prop.Array || t.Container != nil && t.Container.Inline() {
+	if t.Container != nil && t.Container.Inline() {
 		return []*prop.Type{t.Elem}
 	}
-	var held []*prop.Type
-	for _, base := range t.Bases {
-		held = append(held, base.Type)
-	}
-	for _, field := range t.Fields {
-		held = append(held, field.Type)
-	}
-	return held
+	return t.Parts()
 }
 
 // isPlain reports whether a type holds no address, so that its bytes mean the same in another process.

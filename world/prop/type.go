@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // MaxDepth is how deeply types and values may nest.
@@ -280,4 +282,12 @@ func FlagsNamed(names ...string) Attrs {
 		attrs.Names = append(attrs.Names, Enumerator{Name: name, Value: 1 << bit})
 	}
 	return attrs
+}
+
+// Parts lists the types that t holds by value.
+func (t *Type) Parts() []*Type {
+	if t.Kind == Array {
+		return []*Type{t.Elem}
+	}
+	return append(lo.Map(t.Bases, func(base Base, _ int) *Type { return base.Type }), lo.Map(t.Fields, func(field Field, _ int) *Type { return field.Type })...)
 }

@@ -2,6 +2,8 @@ package animation
 
 import (
 	"image/color"
+
+	"github.com/samber/lo"
 )
 
 // quantizer chooses a palette by splitting, again and again, the cluster of
@@ -85,11 +87,7 @@ func (c cluster) split() (cluster, cluster) {
 }
 
 func (q *quantizer) palette() color.Palette {
-	all := make([]*bin, len(q.bins))
-	for i := range all {
-		all[i] = &q.bins[i]
-	}
-	clusters := []cluster{newCluster(all)}
+	clusters := []cluster{newCluster(lo.ToSlicePtr(q.bins))}
 	for len(clusters) < 255 {
 		worst := 0
 		for i := range clusters {

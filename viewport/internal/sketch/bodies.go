@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/viewport/internal/palette"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 // arrowSeconds is how far ahead a velocity's arrow reaches.
@@ -88,12 +89,8 @@ func (s *Sketch) faults(faulty []int) {
 		mark(world.BodyRef(body.ID), at, placed, text)
 	}
 	for i := range s.frame.Cloths {
-		cloth, lost := &s.frame.Cloths[i], 0
-		for _, point := range cloth.Points {
-			if !world.Finite(point) {
-				lost++
-			}
-		}
+		cloth := &s.frame.Cloths[i]
+		lost := len(cloth.Points) - lo.CountBy(cloth.Points, world.Finite)
 		if ref, text := (world.Ref{Kind: world.KindCloth, ID: cloth.ID}), lastSeen; lost > 0 {
 			if lost < len(cloth.Points) {
 				text = fmt.Sprintf("NaN in %d of %d points", lost, len(cloth.Points))
