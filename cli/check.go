@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/physbed/physbed/analysis/check"
@@ -185,14 +185,10 @@ func problemsText(problems []check.Problem, all bool) string {
 			roots = append(roots, i)
 		}
 	}
-	for len(roots) > 0 {
-		kind := problems[roots[0]].Kind
-		n := slices.IndexFunc(roots, func(i int) bool { return problems[i].Kind != kind })
-		if n < 0 {
-			n = len(roots)
-		}
+	for _, roots := range lo.PartitionBy(roots, func(i int) *check.Kind { return problems[i].Kind }) {
+		kind, n := problems[roots[0]].Kind, len(roots)
 		fmt.Fprintf(&out, "%s: %s [%s]\n", kind.Severity, kind.Title, kind.Code)
-		for i, root := range roots[:n] {
+		for i, root := range roots {
 			if i == few && !all {
 				fmt.Fprintf(&out, "  and %d more, which --all prints\n", n-few)
 				break
@@ -211,7 +207,7 @@ func problemsText(problems []check.Problem, all bool) string {
 			}
 		}
 		out.WriteString("\n")
-		roots = roots[n:]
+
 	}
 	return out.String()
 }
@@ -224,10 +220,7 @@ func summaryText(result checkResult) string {
 	for _, note := range result.Notes {
 		fmt.Fprintf(&out, "Not read: %s\n", plain.Line(note, longestProblem))
 	}
-	counts := map[check.Severity]int{}
-	for _, p := range result.Problems {
-		counts[p.Severity]++
-	}
+	counts := lo.CountValuesBy(result.Problems, func(p check.Problem) check.Severity { return p.Severity })
 	fmt.Fprintf(&out, "Checked %s: %s, %s, %s.\n", why.Count(result.frames, "frame"),
 		why.Count(counts[check.Error], "error"), why.Count(counts[check.Warning], "warning"), why.Count(counts[check.Info], "note"))
 	if result.incomplete != "" {

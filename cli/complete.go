@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/physbed/physbed/analysis/check"
@@ -20,10 +21,7 @@ import (
 
 // addCompletions tells the shell what each SOURCE, and each flag with a few choices, can be.
 func addCompletions(root *cobra.Command) {
-	var codes []string
-	for _, kind := range check.Kinds() {
-		codes = append(codes, kind.Code)
-	}
+	codes := lo.Map(check.Kinds(), func(kind check.Kind, _ int) string { return kind.Code })
 	flags := map[string]cobra.CompletionFunc{
 		"color-by": cobra.FixedCompletions(keysOf(viewport.ColorModes()), cobra.ShellCompDirectiveNoFileComp),
 		"show":     completeList(keysOf(viewport.Overlays())),
@@ -51,10 +49,7 @@ func addCompletions(root *cobra.Command) {
 // completeList completes the last of several choices with commas between them.
 func completeList(choices []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		var lists []string
-		for _, choice := range choices {
-			lists = append(lists, typed[:strings.LastIndex(typed, ",")+1]+choice)
-		}
+		lists := lo.Map(choices, func(choice string, _ int) string { return typed[:strings.LastIndex(typed, ",")+1] + choice })
 		return startingWith(typed, lists), cobra.ShellCompDirectiveNoFileComp
 	}
 }

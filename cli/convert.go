@@ -69,7 +69,7 @@ absolute paths, and no log unless --keep-log. Of a source with no end it takes 6
 	flags.Float64Var(&c.radius, "radius", 0, "how near, in the source's units (default: 2 metres)")
 	flags.StringVar(&c.note, "note", "", "a `TEXT` to show whoever opens the file")
 	flags.BoolVar(&c.noRaw, "no-raw", false, "leave out the engine's raw fields")
-	flags.BoolVar(&c.keepLog, "keep-log", false, "keep the game's log in a cut made with --near")
+	flags.BoolVar(&c.keepLog, "keep-log", false, "keep the game's log in a cut made with --near, or in a web page")
 	flags.BoolVar(&c.noGuessedNames, "no-guessed-names", false, "leave out the names that physbed guessed from the game's memory")
 	return c.cmd
 }
@@ -86,13 +86,21 @@ func (c *conversion) convert(ctx context.Context, from world.Source, format *exp
 		return c.save(ctx, stored, span, format)
 	}
 	// Cutting and most formats read their frames more than once, so a live source is recorded first.
+	return c.saveSpooled(ctx, format, func(path string) error {
+		_, err := c.run.record(ctx, from, recording{span: span, path: path})
+		return err
+	})
+}
+
+// saveSpooled saves what is first recorded to a temporary file.
+func (c *conversion) saveSpooled(ctx context.Context, format *export.Format, record func(path string) error) error {
 	dir, remove, err := atomicfile.Scratch()
 	if err != nil {
 		return err
 	}
 	defer remove()
 	spool := filepath.Join(dir, "frames.physrec")
-	if _, err := c.run.record(ctx, from, recording{span: span, path: spool}); err != nil {
+	if err := record(spool); err != nil {
 		if partial, ok := errors.AsType[*replay.PartialError](err); ok {
 			return partial.Err // the frames that it speaks of are about to go
 		}

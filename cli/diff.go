@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"text/tabwriter"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/physbed/physbed/analysis/diff"
@@ -24,10 +25,11 @@ import (
 type diffFlags struct {
 	frameFlags
 	diff.Options
-	against        world.Opt[int]
-	byPosition     bool
-	drift          bool
-	ignore, offset string
+	against    world.Opt[int]
+	byPosition bool
+	drift      bool
+	ignore     searchFlag
+	offset     string
 }
 
 func diffCommand(run *invocation) *cobra.Command {
@@ -69,7 +71,7 @@ step where both give it, and bodies by id and else by name. The exit status is 1
 	cmd.Flags().BoolVar(&flags.Raw, "raw", false, "compare the engine's raw fields too")
 	cmd.Flags().BoolVar(&flags.byPosition, "by-position", false, "pair frames by their position, whatever their steps")
 	cmd.Flags().BoolVar(&flags.drift, "drift", false, "list the bodies of both runs that part by over 1 cm, or --tolerance, the first to part first")
-	cmd.Flags().StringVar(&flags.ignore, "ignore", "", "leave out the bodies that match this `EXPR`")
+	flags.ignore.add(cmd, "ignore", "leave out the bodies that match this `EXPR`")
 	cmd.Flags().StringVar(&flags.offset, "offset", "0", "pair each frame with the one `N` steps later in the second source; auto looks for the best N")
 	return cmd
 }
@@ -122,15 +124,9 @@ func (run *invocation) diffSources(ctx context.Context, first, second world.Sour
 	if flags.against.Known {
 		other.frame = flags.against
 	}
-	var ignore *query.Query
-	if flags.ignore != "" {
-		if ignore, err = query.Compile(flags.ignore); err != nil {
-			return fmt.Errorf("--ignore: %w", err)
-		}
-	}
-	runA, stopA := pull(ctx, first, flags.frameFlags, ignore)
+	runA, stopA := pull(ctx, first, flags.frameFlags, flags.ignore.query)
 	defer stopA()
-	runB, stopB := pull(ctx, second, other, ignore)
+	runB, stopB := pull(ctx, second, other, flags.ignore.query)
 	defer stopB()
 	byPosition := flags.byPosition || flags.frame.Known
 	offset, err := strconv.Atoi(flags.offset)
@@ -233,10 +229,7 @@ func (run *invocation) printDifference(found *diff.Difference, a, b diff.Moment)
 		_, err = fmt.Fprintf(run.stdout, "%s\n  first:  %s\n  second: %s\n", plain.Line(differenceTitle(found, a, b), longest),
 			plain.Line(fmt.Sprint(result["a"]), longest), plain.Line(fmt.Sprint(result["b"]), longest))
 	}
-	if err != nil {
-		return err
-	}
-	return errFound
+	return cmp.Or(err, errFound)
 }
 
 func differenceTitle(found *diff.Difference, a, b diff.Moment) string {
@@ -268,11 +261,7 @@ func jsonValue(node prop.Node) any {
 		}
 		return node.Float
 	case prop.Vector:
-		values := make([]any, len(node.Floats))
-		for i, v := range node.Floats {
-			values[i] = jsonValue(prop.Node{Value: prop.NumberValue(v)})
-		}
-		return values
+		return lo.Map(node.Floats, func(v float64, _ int) any { return jsonValue(prop.Node{Value: prop.NumberValue(v)}) })
 	default:
 		return node.String()
 	}

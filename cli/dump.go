@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/physbed/physbed/analysis/query"
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/workbench/source"
 	"github.com/physbed/physbed/world"
@@ -11,7 +12,7 @@ import (
 func dumpCommand(run *invocation) *cobra.Command {
 	var picked frameFlags
 	var options scenejson.Options
-	var where whereFlag
+	var where searchFlag
 	cmd := &cobra.Command{
 		Use:   "dump SOURCE",
 		Short: "Print frames as scene JSON",
@@ -21,9 +22,7 @@ func dumpCommand(run *invocation) *cobra.Command {
   physbed dump level.bullet --where 'mass > 100 && !asleep'`,
 		Args: takes("SOURCE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := where.compile(cmd); err != nil {
-				return err
-			}
+
 			if picked.frames == "" {
 				picked.frame.Known = true
 			}
@@ -34,9 +33,12 @@ func dumpCommand(run *invocation) *cobra.Command {
 				}
 				var out *scenejson.Writer
 				err = source.Each(cmd.Context(), from, span, func(_ int, frame *world.Frame) error {
-					frame, err := where.filter(cmd.Context(), frame)
-					if err != nil {
-						return err
+					if where.query != nil {
+						matches, err := where.match(cmd.Context(), frame)
+						if err != nil {
+							return err
+						}
+						frame = query.Filter(frame, matches)
 					}
 					if out == nil { // a pipe's note is known only now
 						options.Repro = from.Info().Repro.Within(span.From, span.To)
@@ -54,7 +56,7 @@ func dumpCommand(run *invocation) *cobra.Command {
 	run.sourceFlags(cmd)
 	picked.addFrame(cmd)
 	picked.addFrames(cmd)
-	where.add(cmd)
+	where.add(cmd, "where", "only the bodies for which this `EXPR` holds, such as 'speed > 50'")
 	cmd.Flags().BoolVar(&options.NoRaw, "no-raw", false, "leave out the engine's raw fields")
 	cmd.Flags().BoolVar(&options.Lines, "lines", false, "write JSON lines: a header, then a frame to a line")
 	return cmd

@@ -201,7 +201,7 @@ func TestJustPastALimitComesAQuickClearRefusal(t *testing.T) {
 		"endless template":  {command: "gen in --template /dev/zero -o out.h", files: emptySchema, refusal: "over 16 MiB"},
 		"endless adapter":   {command: "info in --adapter /dev/zero", files: just("\x89PBOBJS\n"), refusal: "over 1 MiB"},
 		"endless project":   {command: "check demo:lamp --project /dev/zero", files: nothing, refusal: "over 1 MiB"},
-		"endless script":    {command: script + "/dev/zero", files: nothing, refusal: "at most 1048576 bytes"},
+		"endless script":    {command: script + "/dev/zero", files: nothing, refusal: "over 1 MiB"},
 		"endless source":    {command: "info /dev/zero", files: nothing, refusal: "/dev/zero"},
 		"database size":     {command: "reflect -p in --root A -o out.json", files: nothing, sparse: 256<<20 + 1, refusal: "over 256 MiB"},
 		"script value":      {command: script + "in", files: just("x = [0] * (1 << 29)"), refusal: "16 MiB for one value"},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,15 +39,11 @@ growth from the first of those frames to the last.`,
   physbed memory level.physrec --frames 100:900`,
 		Args: takes("SOURCE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			span, err := picked.span()
-			if err != nil {
-				return err
-			}
-			if span == (source.Span{}) && picked.frames == "" {
-				span.To = world.Some(1)
+			if picked == (frameFlags{}) {
+				picked.frame.Known = true
 			}
 			return run.withSource(cmd.Context(), args[0], func(from world.Source) error {
-				report, err := measure(cmd, from, span)
+				report, err := measure(cmd.Context(), from, picked)
 				if err != nil {
 					return err
 				}
@@ -64,12 +61,14 @@ growth from the first of those frames to the last.`,
 	return cmd
 }
 
-func measure(cmd *cobra.Command, from world.Source, span source.Span) (report memoryReport, err error) {
-	var first, last *world.Frame
-	if from.Info().Endless && !span.To.Known && span.For == 0 {
-		span.To = world.Some(span.From + endlessDefault)
+func measure(ctx context.Context, from world.Source, picked frameFlags) (report memoryReport, err error) {
+	span, err := picked.boundedSpan(from)
+	if err != nil {
+		return report, err
 	}
-	err = source.Each(cmd.Context(), from, span, func(position int, frame *world.Frame) error {
+	var first, last *world.Frame
+
+	err = source.Each(ctx, from, span, func(position int, frame *world.Frame) error {
 		if last, report.Frame = frame, position; first == nil {
 			first = frame
 		}

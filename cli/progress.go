@@ -60,13 +60,3 @@ func (b *progressBar) clear() {
 		b.width = 0
 	}
 }
-
-func formatBytes(size int64) string {
-	value := float64(size)
-	for _, unit := range []string{"kB", "MB"} {
-		if value /= 1000; value < 1000 {
-			return fmt.Sprintf("%.1f %s", value, unit)
-		}
-	}
-	return fmt.Sprintf("%.2f GB", value/1000)
-}

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/physbed/physbed/analysis/query"
+	"github.com/physbed/physbed/analysis/usage"
+	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/workbench/export"
 	"github.com/physbed/physbed/workbench/source"
@@ -44,10 +45,7 @@ If none ever matches, nothing is saved.`,
 				return fmt.Errorf("record writes .physrec files; use `physbed convert` for %s", format.Extension)
 			case when.before < 0 || when.after < 0:
 				return usageError(cmd, "--before and --after can't be negative")
-			case cmd.Flags().Changed("when"):
-				if when.expression, err = query.Compile(when.text); err != nil {
-					return fmt.Errorf("--when: %w", err)
-				}
+			case when.query != nil:
 				job.trigger, when.packer = &when, replay.NewPacker()
 			case cmd.Flags().Changed("before") || cmd.Flags().Changed("after"):
 				return usageError(cmd, "--before and --after need --when EXPR")
@@ -68,7 +66,7 @@ If none ever matches, nothing is saved.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&job.path, "output", "o", "", "the `FILE` to write")
 	flags.StringVar(&job.note, "note", "", "a `TEXT` to show whoever opens the file")
-	flags.StringVar(&when.text, "when", "", "save only the seconds around the first frame in which a body matches this `EXPR`")
+	when.add(cmd, "when", "save only the seconds around the first frame in which a body matches this `EXPR`")
 	flags.DurationVar(&when.before, "before", 10*time.Second, "how much to keep before that frame, in the game's time")
 	flags.DurationVar(&when.after, "after", 2*time.Second, "how much to keep after it")
 	return cmd
@@ -105,7 +103,7 @@ func (run *invocation) record(ctx context.Context, from world.Source, job record
 		if job.span.For > 0 {
 			fraction = min(1, float64(time.Since(start))/float64(job.span.For))
 		}
-		bar.show(fraction, fmt.Sprintf("%d frames, %s (Ctrl+C ends it)", count, formatBytes(recorder.Size())))
+		bar.show(fraction, fmt.Sprintf("%d frames, %s (Ctrl+C ends it)", count, usage.Bytes(int(recorder.Size()))))
 		if job.trigger != nil {
 			return job.trigger.take(ctx, frame, write)
 		}
@@ -144,10 +142,6 @@ func (run *invocation) reportSaved(path string, frames int) error {
 	if run.json {
 		return run.printJSON(map[string]any{"file": path, "frames": frames, "bytes": size})
 	}
-	noun := "frames"
-	if frames == 1 {
-		noun = "frame"
-	}
-	run.say("wrote %d %s to %s (%s)", frames, noun, path, formatBytes(size))
+	run.say("wrote %s to %s (%s)", why.Count(frames, "frame"), path, usage.Bytes(int(size)))
 	return nil
 }

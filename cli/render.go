@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/physbed/physbed/internal/atomicfile"
@@ -105,11 +106,7 @@ func (f *pictureFlags) add(cmd *cobra.Command) {
 type keyed interface{ Key() string }
 
 func keysOf[T keyed](choices []T) []string {
-	var keys []string
-	for _, choice := range choices {
-		keys = append(keys, choice.Key())
-	}
-	return keys
+	return lo.Map(choices, func(choice T, _ int) string { return choice.Key() })
 }
 
 func listKeys[T keyed](choices []T) string { return strings.Join(keysOf(choices), ", ") }

@@ -1,17 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/physbed/physbed/internal/atomicfile"
 	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/replay"
@@ -69,8 +66,12 @@ A --script, in Starlark, runs on the first frame; the steps that it takes count 
 }
 
 func (s *simulation) simulate(ctx context.Context, name string, format *export.Format) error {
-	if err := s.readScript(); err != nil {
-		return err
+	if s.scriptPath != "" {
+		text, err := textfile.ReadFile(s.scriptPath, script.MaxBytes)
+		if err != nil {
+			return err
+		}
+		s.scriptText = string(text)
 	}
 	if name, isDemo := strings.CutPrefix(name, "demo:"); isDemo {
 		scene, err := demo.Find(name)
@@ -107,53 +108,17 @@ func (s *simulation) finish(ctx context.Context, sim *sandbox.Sim, format *expor
 		}
 	}
 	// The list of changes is known only at the end, and most formats want it first.
-	dir, remove, err := atomicfile.Scratch()
-	if err != nil {
-		return err
-	}
-	defer remove()
-	spool, err := os.Create(filepath.Join(dir, "frames.physrec"))
-	if err != nil {
-		return err
-	}
-	defer spool.Close()
-	out := replay.NewWriter(spool)
-	err = s.play(ctx, sim, out.Write)
-	for _, note := range sim.Notes() {
-		s.run.say("note: %s", note)
-	}
-	if err := errors.Join(err, out.Close(world.Repro{Changes: sim.Changes()})); err != nil {
-		return err
-	}
-	stored, err := replay.Open(spool.Name())
-	if err != nil {
-		return err
-	}
-	defer stored.Close()
-	return s.save(ctx, stored, source.Span{}, format)
-}
-
-func (s *simulation) readScript() error {
-	if s.scriptPath == "" {
-		return nil
-	}
-	file, err := os.Open(s.scriptPath)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), script.MaxBytes+1))
-	if err != nil {
-		return err
-	}
-	s.scriptText = string(text)
-	if len(text) > script.MaxBytes {
-		return nil // Running it reports the limit.
-	}
-	if err := textfile.Check(text, 1); err != nil {
-		return fmt.Errorf("%s: %w", s.scriptPath, err)
-	}
-	return nil
+	return s.saveSpooled(ctx, format, func(path string) error {
+		out, err := replay.NewRecorder(path)
+		if err != nil {
+			return err
+		}
+		err = s.play(ctx, sim, out.Write)
+		for _, note := range sim.Notes() {
+			s.run.say("note: %s", note)
+		}
+		return cmp.Or(err, out.Close(world.Repro{Changes: sim.Changes()}))
+	})
 }
 
 func (s *simulation) play(ctx context.Context, sim *sandbox.Sim, write func(*world.Frame) error) error {

@@ -5,19 +5,17 @@ import (
 	"errors"
 	"time"
 
-	"github.com/physbed/physbed/analysis/query"
 	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/world"
 )
 
 // trigger passes on only the frames around the first that matches an expression.
 type trigger struct {
-	text          string
+	searchFlag
 	before, after time.Duration
-	expression    *query.Query
-	verified      bool
 
-	clock  gameClock
+	last   *world.Frame
+	now    float64 // in the game's own time where frames have it
 	packer *replay.Packer
 	packs  []*replay.Pack // the recent frames, oldest first, and then loose
 	loose  []*world.Frame
@@ -32,22 +30,19 @@ type trigger struct {
 var errTriggerDone = errors.New("the trigger is done")
 
 func (t *trigger) take(ctx context.Context, frame *world.Frame, write func(*world.Frame) error) error {
-	now := t.clock.read(frame)
+	if t.last != nil {
+		t.now += world.SecondsBetween(t.last, frame, 1.0/60)
+	}
+	t.last = frame
 	if t.matches == nil {
-		if !t.verified && len(frame.Bodies) > 0 {
-			if err := t.expression.Verify(frame); err != nil {
-				return err
-			}
-			t.verified = true
-		}
-		matches, err := t.expression.Match(ctx, frame)
+		matches, err := t.match(ctx, frame)
 		if err != nil {
 			return err
 		}
 		if len(matches) == 0 {
-			return t.remember(frame, now)
+			return t.remember(frame)
 		}
-		t.matches, t.matchTime = matches, now
+		t.matches, t.matchTime = matches, t.now
 		if err := t.writeRecent(write); err != nil {
 			return err
 		}
@@ -55,16 +50,16 @@ func (t *trigger) take(ctx context.Context, frame *world.Frame, write func(*worl
 	if err := write(frame); err != nil {
 		return err
 	}
-	if now-t.matchTime >= t.after.Seconds()-clockRounding {
+	if t.now-t.matchTime >= t.after.Seconds()-clockRounding {
 		return errTriggerDone
 	}
 	return nil
 }
 
 // remember keeps recent frames compressed, since seconds of a big world take gigabytes.
-func (t *trigger) remember(frame *world.Frame, now float64) error {
+func (t *trigger) remember(frame *world.Frame) error {
 	const framesInAPack = 30
-	t.loose, t.times = append(t.loose, frame), append(t.times, now)
+	t.loose, t.times = append(t.loose, frame), append(t.times, t.now)
 	if len(t.loose) >= framesInAPack {
 		pack, err := t.packer.Pack(t.loose)
 		if err != nil {
@@ -72,13 +67,13 @@ func (t *trigger) remember(frame *world.Frame, now float64) error {
 		}
 		t.packs, t.loose = append(t.packs, pack), append([]*world.Frame(nil), t.loose[pack.Len():]...)
 	}
-	for len(t.packs) > 0 && t.tooOld(t.times[t.packs[0].Len()-1], now) {
+	for len(t.packs) > 0 && t.tooOld(t.times[t.packs[0].Len()-1]) {
 		t.times, t.packs = t.times[t.packs[0].Len():], t.packs[1:]
 	}
 	return nil
 }
 
-func (t *trigger) tooOld(then, now float64) bool { return now-then > t.before.Seconds()+clockRounding }
+func (t *trigger) tooOld(then float64) bool { return t.now-then > t.before.Seconds()+clockRounding }
 
 func (t *trigger) writeRecent(write func(*world.Frame) error) error {
 	type stored interface {
@@ -91,7 +86,7 @@ func (t *trigger) writeRecent(write func(*world.Frame) error) error {
 	}
 	for _, run := range append(runs, &world.Clip{Frames: t.loose}) {
 		for i, then := range t.times[:run.Len()] {
-			if t.tooOld(then, t.matchTime) {
+			if t.tooOld(then) {
 				continue
 			}
 			frame, err := run.Frame(i)
@@ -115,24 +110,3 @@ func (t *trigger) repro() world.Repro {
 
 // clockRounding is how many seconds sums of steps may be out by.
 const clockRounding = 1e-4
-
-// gameClock counts seconds in the game's own time where frames have it. It never runs backwards.
-type gameClock struct {
-	last    world.Opt[float64]
-	seconds float64
-}
-
-func (c *gameClock) read(frame *world.Frame) float64 {
-	stamp := frame.Time
-	if !stamp.Known {
-		stamp = frame.WallTime
-	}
-	switch elapsed := stamp.Value - c.last.Value; {
-	case !stamp.Known:
-		c.seconds += frame.Dt.Or(1.0 / 60)
-	case c.last.Known && elapsed > 0:
-		c.seconds += elapsed
-	}
-	c.last = stamp
-	return c.seconds
-}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Scenery up to these sizes is kept whole: it costs little, and helps the reader get their bearings.
@@ -59,10 +60,7 @@ func (f *filter) crop(body *world.Body) *world.BodyDef {
 
 func (f *filter) cropMesh(shape *world.Shape, pose world.Pose) *world.Mesh {
 	whole := shape.Mesh
-	placed := make([]world.Vec3, len(whole.Vertices))
-	for i, vertex := range whole.Vertices {
-		placed[i] = pose.Apply(world.Scaled(vertex, shape.Scale))
-	}
+	placed := lo.Map(whole.Vertices, func(v world.Vec3, _ int) world.Vec3 { return pose.Apply(world.Scaled(v, shape.Scale)) })
 	mesh := &world.Mesh{Name: whole.Name, Extra: whole.Extra}
 	renumbered := map[uint32]uint32{}
 	for _, triangle := range whole.Triangles {
@@ -90,10 +88,7 @@ func reachable(frame *world.Frame, cropped map[world.ID]bool) []prop.Object {
 	if len(owned) == 0 {
 		return owned
 	}
-	byAddress := make([]int, len(owned))
-	for i := range byAddress {
-		byAddress[i] = i
-	}
+	byAddress := lo.Range(len(owned))
 	slices.SortFunc(byAddress, func(a, b int) int { return cmp.Compare(owned[a].Address, owned[b].Address) })
 	reached := map[*prop.Object]bool{}
 	var follow func(from *prop.Object, largest, depth int)
@@ -112,18 +107,12 @@ func reachable(frame *world.Frame, cropped map[world.ID]bool) []prop.Object {
 			}
 		}
 	}
-	for i := range frame.Bodies {
-		if cropped[frame.Bodies[i].ID] {
-			follow(&frame.Bodies[i].Raw, smallRaw, 0) // or the whole mesh would come along
-		} else {
-			follow(&frame.Bodies[i].Raw, math.MaxInt, 0)
+	frame.EachRaw(func(owner world.Ref, raw *prop.Object) {
+		largest := math.MaxInt
+		if owner.Kind == world.KindBody && cropped[owner.ID] {
+			largest = smallRaw // or the whole mesh would come along
 		}
-	}
-	for i := range frame.Joints {
-		follow(&frame.Joints[i].Raw, math.MaxInt, 0)
-	}
-	for i := range frame.Cloths {
-		follow(&frame.Cloths[i].Raw, math.MaxInt, 0)
-	}
+		follow(raw, largest, 0)
+	})
 	return world.Keep(owned, func(o *prop.Object) bool { return reached[o] })
 }

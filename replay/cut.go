@@ -122,15 +122,7 @@ func WithoutRaw(whole *world.Frame) *world.Frame {
 	frame := whole.Copy()
 	frame.Raw, frame.Owned = prop.Object{}, nil
 	frame.Bodies, frame.Joints, frame.Cloths = slices.Clone(frame.Bodies), slices.Clone(frame.Joints), slices.Clone(frame.Cloths)
-	for i := range frame.Bodies {
-		frame.Bodies[i].Raw = prop.Object{}
-	}
-	for i := range frame.Joints {
-		frame.Joints[i].Raw = prop.Object{}
-	}
-	for i := range frame.Cloths {
-		frame.Cloths[i].Raw = prop.Object{}
-	}
+	frame.EachRaw(func(_ world.Ref, raw *prop.Object) { *raw = prop.Object{} })
 	return frame
 }
 

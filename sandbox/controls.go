@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Controls are what a player's keys ask of a character or a vehicle.
@@ -58,10 +59,7 @@ func (d *draft) drive(vehicle world.Vehicle, controls Controls) {
 	}
 	// A positive engine force drives towards the axle crossed with up, and the wheels at that end steer.
 	forward := vehicle.Wheels[0].Direction.Cross(vehicle.Wheels[0].Axle).Mul(-1)
-	var middle float64
-	for _, wheel := range vehicle.Wheels {
-		middle += wheel.Position.Dot(forward) / float64(len(vehicle.Wheels))
-	}
+	middle := lo.MeanBy(vehicle.Wheels, func(wheel world.Wheel) float64 { return wheel.Position.Dot(forward) })
 	share := d.body(vehicle.Body).Mass.Value / float64(len(vehicle.Wheels)) / d.Settings.MetersPerUnit
 	vehicle.Wheels = slices.Clone(vehicle.Wheels)
 	for i := range vehicle.Wheels {

@@ -23,36 +23,27 @@ func newDraft(from *world.Frame) *draft {
 
 func (d *draft) done() *world.Frame { return &world.Frame{FrameData: d.FrameData} }
 
-func find[T any](items []T, is func(*T) bool) *T {
-	for i := range items {
-		if is(&items[i]) {
-			return &items[i]
-		}
-	}
-	return nil
-}
-
 func (d *draft) body(id world.ID) *world.Body {
 	if i := d.from.BodyIndex(id); i >= 0 && i < len(d.Bodies) && d.Bodies[i].ID == id {
 		return &d.Bodies[i]
 	}
-	return find(d.Bodies, func(b *world.Body) bool { return b.ID == id })
+	return world.Find(d.Bodies, func(b *world.Body) bool { return b.ID == id })
 }
 
 func (d *draft) joint(id world.ID) *world.Joint {
-	return find(d.Joints, func(j *world.Joint) bool { return j.ID == id })
+	return world.Find(d.Joints, func(j *world.Joint) bool { return j.ID == id })
 }
 
 func (d *draft) cloth(id world.ID) *world.Cloth {
-	return find(d.Cloths, func(c *world.Cloth) bool { return c.ID == id })
+	return world.Find(d.Cloths, func(c *world.Cloth) bool { return c.ID == id })
 }
 
 func (d *draft) character(id world.ID) *world.Character {
-	return find(d.Characters, func(c *world.Character) bool { return c.Body == id })
+	return world.Find(d.Characters, func(c *world.Character) bool { return c.Body == id })
 }
 
 func (d *draft) vehicle(id world.ID) *world.Vehicle {
-	return find(d.Vehicles, func(v *world.Vehicle) bool { return v.Body == id })
+	return world.Find(d.Vehicles, func(v *world.Vehicle) bool { return v.Body == id })
 }
 
 // wake also drops the raw fields, which say how long the body has been at rest.

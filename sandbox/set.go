@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/sandbox/internal/fork"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // CanSet reports whether [Sim.Set] takes a property.
@@ -253,13 +254,8 @@ func wholeVector(tree prop.Node, path string, value prop.Value) (string, prop.Va
 }
 
 func settable(frame *world.Frame, tree prop.Node, object world.Ref) []string {
-	var names []string
-	for i := range tree.Len {
-		if name := tree.Child(i).Name; CanSet(frame, object, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	names := lo.Times(tree.Len, func(i int) string { return tree.Child(i).Name })
+	return slices.DeleteFunc(names, func(name string) bool { return !CanSet(frame, object, name) })
 }
 
 func fieldTitle(node prop.Node, path string) string {

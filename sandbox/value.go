@@ -9,6 +9,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // assign sets a field from a value of its own form, or from text that spells one.
@@ -82,12 +83,8 @@ func numberOf(value prop.Value, bounds *prop.Range) (float64, error) {
 }
 
 func named(text string, names []prop.Enumerator) (int64, bool) {
-	for _, name := range names {
-		if strings.EqualFold(name.Name, text) {
-			return name.Value, true
-		}
-	}
-	return 0, false
+	found, ok := lo.Find(names, func(name prop.Enumerator) bool { return strings.EqualFold(name.Name, text) })
+	return found.Value, ok
 }
 
 func wholeOf(value prop.Value, node prop.Node) (int, error) {
@@ -131,10 +128,7 @@ func flagsOf(value prop.Value, names []prop.Enumerator, all uint64) (uint64, err
 }
 
 func fillLanes(lanes []float64, value prop.Value) error {
-	var given []prop.Value
-	for _, x := range value.Floats {
-		given = append(given, prop.NumberValue(x))
-	}
+	given := lo.Map(value.Floats, func(x float64, _ int) prop.Value { return prop.NumberValue(x) })
 	if value.Form != prop.Vector {
 		for _, part := range strings.FieldsFunc(textOf(value), func(r rune) bool { return strings.ContainsRune(" ,[]()", r) }) {
 			given = append(given, prop.TextValue(part))

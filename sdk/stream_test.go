@@ -15,6 +15,7 @@ import (
 
 	"github.com/physbed/physbed/internal/frametest"
 	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/sdk"
 	"github.com/physbed/physbed/snoopclient/stream"
@@ -208,7 +209,7 @@ func TestOnlyAHostThatAsksTakesCommandsAndResumesWhenItsViewerLeaves(t *testing.
 		game := openStream(t, sdk.Options{Address: address})
 		viewer := watch(t, game)
 		game.Frame(1, func(*world.Frame) {})
-		if nextFrame(t, viewer); viewer.TakesCommands() || viewer.Send(stream.Command{Action: stream.Pause}) == nil {
+		if nextFrame(t, viewer); viewer.TakesCommands() || viewer.Send(wire.Command{Action: wire.Pause}) == nil {
 			t.Error("a game takes commands")
 		}
 		noError(t, game.Close())
@@ -216,8 +217,8 @@ func TestOnlyAHostThatAsksTakesCommandsAndResumesWhenItsViewerLeaves(t *testing.
 		host := openStream(t, sdk.Options{Address: address, TakesCommands: true})
 		viewer = watch(t, host)
 		testkit.Eventually(t, "the greeting", viewer.TakesCommands)
-		grab := stream.Command{Action: stream.Grab, Body: 4, Point: world.Vec3{1, 2, 3}, Target: world.Vec3{4, 5, 6}}
-		noError(t, errors.Join(viewer.Send(stream.Command{Action: 99}), viewer.Send(grab)))
+		grab := wire.Command{Action: wire.Grab, Body: 4, Point: world.Vec3{1, 2, 3}, Target: world.Vec3{4, 5, 6}}
+		noError(t, errors.Join(viewer.Send(wire.Command{Action: 99}), viewer.Send(grab)))
 		var got []sdk.Command
 		collect := func(count int) func() bool {
 			return func() bool {

@@ -12,9 +12,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/physbed/physbed/internal/wait"
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Debugged is a game under gdb, whose end of the connection is sdk/physbed_gdb.py.
@@ -211,15 +213,7 @@ func (d *Debugged) Selections() <-chan world.Ref { return d.selections }
 
 // Next implements [world.Live].
 func (d *Debugged) Next(ctx context.Context) (*world.Frame, error) {
-	select {
-	case frame, ok := <-d.frames:
-		if !ok {
-			return nil, d.ended
-		}
-		return frame, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return wait.Next(ctx, d.frames, func() error { return d.ended })
 }
 
 // Close implements [world.Source].
@@ -261,10 +255,7 @@ type servedMemory struct {
 func (m servedMemory) Mappings() ([]memory.Mapping, error) { return memory.MappingsOf(m.pid) }
 
 func (m servedMemory) Read(ranges []memory.Range) error {
-	wanted := make([][2]uint64, len(ranges))
-	for i, r := range ranges {
-		wanted[i] = [2]uint64{r.Address, uint64(len(r.Data))}
-	}
+	wanted := lo.Map(ranges, func(r memory.Range, _ int) [2]uint64 { return [2]uint64{r.Address, uint64(len(r.Data))} })
 	if err := m.link.send(map[string]any{"read": wanted}); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 // Game is a running program that has a physics engine.
@@ -76,11 +77,7 @@ func family(root memory.ProcessInfo) ([]memory.ProcessInfo, error) {
 	processes, err := others()
 	members := []memory.ProcessInfo{root}
 	for i := 0; i < len(members) && len(members) <= len(processes); i++ {
-		for _, process := range processes {
-			if process.Parent == members[i].Pid {
-				members = append(members, process)
-			}
-		}
+		members = append(members, lo.Filter(processes, func(p memory.ProcessInfo, _ int) bool { return p.Parent == members[i].Pid })...)
 	}
 	return members, err
 }

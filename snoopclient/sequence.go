@@ -4,18 +4,11 @@ import (
 	"context"
 	"time"
 
+	"github.com/physbed/physbed/internal/wait"
 	"github.com/physbed/physbed/world"
 )
 
-func sleepUntil(ctx context.Context, when time.Time) error {
-	if wait := time.Until(when); wait > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
-		}
-	}
-	return ctx.Err()
-}
+func sleepUntil(ctx context.Context, when time.Time) error { return wait.For(ctx, time.Until(when)) }
 
 // sequence makes one series of the frames of a source's worlds.
 type sequence struct {

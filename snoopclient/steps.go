@@ -2,12 +2,12 @@ package snoopclient
 
 import (
 	"bytes"
-	"slices"
 	"time"
 
 	"github.com/physbed/physbed/snoopclient/internal/published"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // steps is what a session knows of a game that publishes its world through the SDK.
@@ -21,10 +21,7 @@ type steps struct {
 }
 
 func stepsOf(roots []*published.Root, object uint64) steps {
-	if i := slices.IndexFunc(roots, func(root *published.Root) bool { return root.Object == object }); i >= 0 {
-		return steps{root: roots[i]}
-	}
-	return steps{}
+	return steps{root: lo.FindOrElse(roots, nil, func(root *published.Root) bool { return root.Object == object })}
 }
 
 // counted reports whether the game marks its steps.

@@ -13,6 +13,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // worlds are those of one run of a game, of which one is shown.
@@ -201,10 +202,7 @@ func (w *worlds) showBest() {
 }
 
 func (w *worlds) find(number int) *session {
-	if i := slices.IndexFunc(w.all, func(s *session) bool { return s.number == number }); i >= 0 {
-		return w.all[i]
-	}
-	return nil
+	return lo.FindOrElse(w.all, nil, func(s *session) bool { return s.number == number })
 }
 
 func (w *worlds) list() []world.WorldInfo {
@@ -216,10 +214,7 @@ func (w *worlds) list() []world.WorldInfo {
 }
 
 func (w *worlds) describe() string {
-	var parts []string
-	for _, s := range w.all {
-		parts = append(parts, fmt.Sprintf("world %d has %d bodies", s.number, s.bodies()))
-	}
+	parts := lo.Map(w.all, func(s *session, _ int) string { return fmt.Sprintf("world %d has %d bodies", s.number, s.bodies()) })
 	return strings.Join(parts, ", ")
 }
 
@@ -232,10 +227,7 @@ func (w *worlds) warnings() (warnings []string) {
 	}
 	// The other candidates' text is not quoted, since a warning is saved with a recording.
 	if candidates := w.shown.names.Candidates(); len(candidates) > 0 && w.options.Naming.Name == "" {
-		var others []string
-		for _, other := range candidates[1:min(len(candidates), 4)] {
-			others = append(others, other.Path)
-		}
+		others := lo.Map(candidates[1:min(len(candidates), 4)], func(c world.NameCandidate, _ int) string { return c.Path })
 		warnings = append(warnings, fmt.Sprintf("names are guessed from the game's memory, at %s; --name-path takes %s",
 			candidates[0].Path, strings.Join(append(others, "a field's name, or "+world.NoNames), ", ")))
 	}

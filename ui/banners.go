@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/physbed/physbed/ui/internal/app"
+	"github.com/samber/lo"
 )
 
 const (
@@ -67,11 +68,7 @@ func (w *window) noticeBanner() banner {
 
 // chrome is the width that a banner takes beside its text.
 func (b banner) chrome() float32 {
-	width := float32(2*bannerPadding + iconSize + 12)
-	for _, action := range b.buttons {
-		width += action.width()
-	}
-	return width
+	return 2*bannerPadding + iconSize + 12 + lo.SumBy(b.buttons, button.width)
 }
 
 // layOut wraps a banner's text, and gives the banner's size.

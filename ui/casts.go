@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/ui/internal/app"
 	"github.com/physbed/physbed/workbench/command"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 func (w *window) castCount() int {
@@ -81,12 +82,7 @@ func (c *castList) rowsOf(group app.CastGroup) int {
 	return 1
 }
 
-func (c *castList) rows() (count int) {
-	for _, group := range c.groups {
-		count += c.rowsOf(group)
-	}
-	return count
-}
+func (c *castList) rows() int { return lo.SumBy(c.groups, c.rowsOf) }
 
 func (c *castList) rowAt(i int) row {
 	for _, group := range c.groups {

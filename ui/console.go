@@ -49,7 +49,7 @@ func (c *consoleView) submit(text string) {
 }
 
 func (c *consoleView) recall(key fyne.KeyName) bool {
-	by, moves := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]
+	by, moves := listKeys[key]
 	if moves {
 		text := ""
 		if c.recalled = max(0, min(c.recalled+by, len(c.typed))); c.recalled < len(c.typed) {
@@ -70,7 +70,5 @@ func (c *consoleView) rowAt(i int) row {
 	case line.IsError:
 		text.style.color = colorError
 	}
-	return row{cells: []cell{text}, menu: func() []*fyne.MenuItem {
-		return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { c.window.copy(line.Text) })}
-	}}
+	return row{cells: []cell{text}, menu: c.window.copyMenu(line.Text)}
 }

@@ -251,7 +251,7 @@ func (p *picture) Scrolled(event *fyne.ScrollEvent) {
 
 // letGo forgets the keys and buttons that were down, as when the window loses the focus.
 func (p *picture) letGo() {
-	p.held = nil
+	clear(p.held)
 	for key, down := range p.driving {
 		if down > 0 {
 			p.drive(key, false)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/workbench/command"
+	"github.com/samber/lo"
 )
 
 // harmless prepares untrusted text for one of Fyne's own widgets. A pen does this itself.
@@ -76,10 +77,7 @@ func (w *window) askArguments(c *command.Command, given ...string) {
 	var popUp *widget.PopUp
 	entries, fields, message := make([]*entry, len(c.Params)), container.New(layout.NewFormLayout()), wrappedLabel(c.Doc)
 	submit := func() {
-		values := make([]any, len(entries))
-		for i, e := range entries {
-			values[i] = e.Text
-		}
+		values := lo.Map(entries, func(e *entry, _ int) any { return e.Text })
 		if err := w.app.Commands.Call(c.Name, values...); err != nil {
 			message.Importance = widget.DangerImportance
 			message.SetText(harmless(strings.TrimPrefix(err.Error(), c.Signature()+": ")))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/ui/internal/app"
 	"github.com/physbed/physbed/workbench/command"
+	"github.com/samber/lo"
 )
 
 // dock holds the tabs below the timeline, and the panel of the one that is open.
@@ -77,12 +78,7 @@ func (d *dock) commands() (all []command.Command) {
 func (t *tab) offered() bool { return t.hidden == nil || !t.hidden() }
 
 func (d *dock) open() *tab {
-	for _, t := range d.tabs {
-		if t.title == d.window.app.Settings.Layout.Panel && t.offered() {
-			return t
-		}
-	}
-	return nil
+	return lo.FindOrElse(d.tabs, nil, func(t *tab) bool { return t.title == d.window.app.Settings.Layout.Panel && t.offered() })
 }
 
 // showPanel opens the tab with that title. With "" it folds them away.

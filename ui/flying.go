@@ -68,9 +68,7 @@ func (p *picture) keyDown(event *fyne.KeyEvent) {
 	if _, flies := flyKeys[event.Name]; !flies || p.window.covered() || holdingCtrl() && !p.flying {
 		return
 	}
-	if p.held == nil {
-		p.held = map[fyne.KeyName]bool{}
-	}
+
 	if p.held[event.Name] = true; !p.moving {
 		p.fly(time.Now().Add(-time.Second / 60))
 	}
@@ -87,7 +85,7 @@ func (p *picture) flySpeed() float64 { return math.Pow(1.25, p.speedSteps) }
 // fly moves the camera for as long as keys are held, since they don't repeat.
 func (p *picture) fly(since time.Time) {
 	if p.window.frame.Canvas().Focused() != nil { // a text box or menu would get the release
-		p.held = nil
+		clear(p.held)
 	}
 	if p.moving = len(p.held) > 0; !p.moving {
 		return

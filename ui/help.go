@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -34,7 +35,7 @@ func (w *window) showControls() {
 	for _, menu := range []string{"View", "Play", "Sandbox", "File", "Tools", "Help", ""} {
 		before := len(rows)
 		for _, c := range keyed {
-			if c.Menu == menu || menu != "" && len(c.Menu) > len(menu) && c.Menu[:len(menu)+1] == menu+"/" {
+			if c.Menu == menu || strings.HasPrefix(c.Menu, menu+"/") {
 				rows = append(rows, control(c.Key, c.FullTitle(), c.Doc))
 			}
 		}

@@ -36,7 +36,7 @@ type inspector struct {
 }
 
 func newInspector(w *window) *inspector {
-	in := &inspector{window: w, filter: w.newEntry("Find a field"), left: map[string]float32{}}
+	in := &inspector{window: w, inspection: app.NewInspection(), filter: w.newEntry("Find a field"), left: map[string]float32{}}
 	in.heading = w.newSketch(in.drawHeading)
 	in.list = w.newTable([]column{{weight: 0.46}, {weight: 0.54}}, func() int { return len(in.above) + len(in.lines) }, in.row)
 	in.list.tree, in.list.empty = true, in.whyEmpty
@@ -180,9 +180,7 @@ func (in *inspector) paragraph(first cell) (rows []row) {
 				p.text(at, line, first.style)
 			}
 		}
-		rows = append(rows, row{cells: []cell{c}, menu: func() []*fyne.MenuItem {
-			return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { in.window.copy(first.text) })}
-		}})
+		rows = append(rows, row{cells: []cell{c}, menu: in.window.copyMenu(first.text)})
 	}
 	return rows
 }

@@ -17,7 +17,7 @@ func (w *window) recentEvents(object world.Ref) section {
 	if object.Kind != world.KindBody && object.Kind != world.KindCloth {
 		return s
 	}
-	_, events, _ := w.app.Session().Survey.Entries()
+	_, events := w.app.Session().Survey.Entries()
 	for _, event := range slices.Backward(events[:session.EntryAt(events, w.app.Player.Position())]) {
 		if event.Body != object.ID {
 			continue

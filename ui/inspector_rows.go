@@ -183,6 +183,11 @@ func (in *inspector) linkTarget(target prop.Target) world.Ref {
 	return world.Ref{}
 }
 
+// copyMenu is that of a row whose text is all that there is to take.
+func (w *window) copyMenu(text string) func() []*fyne.MenuItem {
+	return func() []*fyne.MenuItem { return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { w.copy(text) })} }
+}
+
 func (w *window) copy(text string) {
 	fyne.CurrentApp().Clipboard().SetContent(text)
 	first, _, _ := strings.Cut(text, "\n")

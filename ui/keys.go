@@ -13,6 +13,9 @@ var keyNames = map[string]fyne.KeyName{"PageUp": fyne.KeyPageUp, "PageDown": fyn
 
 var modifierNames = map[string]fyne.KeyModifier{"Ctrl": fyne.KeyModifierShortcutDefault, "Shift": fyne.KeyModifierShift, "Alt": fyne.KeyModifierAlt}
 
+// listKeys say which way a key moves through a list.
+var listKeys = map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}
+
 // editingShortcuts arrive only under names of their own, and belong to a text box while one has the focus.
 var editingShortcuts = map[string]fyne.Shortcut{
 	"Ctrl+Z": &fyne.ShortcutUndo{}, "Ctrl+Y": &fyne.ShortcutRedo{}, "Ctrl+A": &fyne.ShortcutSelectAll{},

@@ -53,7 +53,7 @@ func (l *logList) update() {
 	if state.Session() == nil {
 		return
 	}
-	lines, events, _ := state.Session().Survey.Entries()
+	lines, events := state.Session().Survey.Entries()
 	version := logVersion{session: state.Session(), lines: len(lines), events: len(events), filter: strings.ToLower(l.filter.Text)}
 	for i, entries := range [][]session.Entry{lines, events} {
 		if len(entries) > 0 {
@@ -96,8 +96,6 @@ func (l *logList) rowAt(i int) row {
 			state.Selection.Select(state.Frame().RefOf(e.Body))
 		}
 	}
-	r.menu = func() []*fyne.MenuItem {
-		return []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { l.window.copy(text.text) })}
-	}
+	r.menu = l.window.copyMenu(text.text)
 	return r
 }

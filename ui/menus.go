@@ -48,9 +48,7 @@ func (w *window) menuItem(c *command.Command) *fyne.MenuItem {
 	if c.Key != "" {
 		item.Shortcut = &desktop.CustomShortcut{KeyName: fyne.KeyName(c.Key)} // only to be shown
 	}
-	if w.menuHints == nil {
-		w.menuHints = map[*fyne.MenuItem]string{}
-	}
+
 	w.menuHints[item] = cmp.Or(c.WhyNot(), c.Doc)
 	return item
 }

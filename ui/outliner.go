@@ -42,7 +42,7 @@ func newOutliner(w *window) *outliner {
 		w.frame.Canvas().Unfocus()
 	}
 	o.search.onKey = func(key fyne.KeyName) bool {
-		by := map[fyne.KeyName]int{fyne.KeyDown: 1, fyne.KeyUp: -1}[key]
+		by := listKeys[key]
 		if by != 0 {
 			o.selectNext(by)
 		}

@@ -108,9 +108,7 @@ func (p *pen) rounded(at box, name fyne.ThemeColorName, radius float32) {
 // icon draws in the middle of a box.
 func (p *pen) icon(at box, shape icon, name fyne.ThemeColorName) {
 	tinted := tintedIcon{shape, rgba(cmp.Or(name, colorText))}
-	if p.icons == nil {
-		p.icons = map[tintedIcon]*pool[*canvas.Image]{}
-	}
+
 	if p.icons[tinted] == nil {
 		p.icons[tinted] = &pool[*canvas.Image]{}
 	}

@@ -55,6 +55,7 @@ type picture struct {
 
 func newPicture(w *window) *picture {
 	p := &picture{window: w, ratio: 1, shown: image.NewRGBA(image.Rect(0, 0, 1, 1))}
+	p.held, p.driving = map[fyne.KeyName]bool{}, map[fyne.KeyName]float64{}
 	p.renderer = sync.OnceValues(func() (*render.Renderer, error) { return render.New(newHiddenWindow) })
 	p.raster = canvas.NewRaster(p.paint)
 	p.raster.ScaleMode = canvas.ImageScaleFastest

@@ -76,9 +76,7 @@ func (p *picture) drives(key fyne.KeyName) bool {
 }
 
 func (p *picture) drive(key fyne.KeyName, down bool) {
-	if p.driving == nil {
-		p.driving = map[fyne.KeyName]float64{}
-	}
+
 	if p.driving[key] = 0; down {
 		p.driving[key] = 1
 	}

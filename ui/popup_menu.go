@@ -57,7 +57,8 @@ func (w *window) showBarMenu(bar barMenu) {
 
 func (m *popUpMenu) close() {
 	if w := m.window; w.menu == m {
-		w.menu, w.menuHints = nil, nil
+		w.menu = nil
+		clear(w.menuHints)
 		w.frame.Canvas().Overlays().Remove(m.sketch)
 		w.toolbar.hover(nowhere)
 	}
@@ -176,7 +177,7 @@ func (m *popUpMenu) typedKey(key fyne.KeyName) {
 	case fyne.KeyEscape:
 		m.close()
 	case fyne.KeyUp, fyne.KeyDown:
-		m.step(depth, map[fyne.KeyName]int{fyne.KeyDown: 1, fyne.KeyUp: -1}[key])
+		m.step(depth, listKeys[key])
 	case fyne.KeyLeft:
 		m.levels = m.levels[:max(depth, 1)]
 	case fyne.KeyRight, fyne.KeyReturn, fyne.KeyEnter:

@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/analysis/check"
 	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/ui/internal/app"
+	"github.com/samber/lo"
 )
 
 // problemList is the findings, grouped by kind.
@@ -58,21 +59,18 @@ func (l *problemList) isOpen(kind *check.Kind, count int) bool {
 
 func (l *problemList) regroup() {
 	l.findings, l.lines = l.window.app.Problems.Findings(), l.lines[:0]
-	for rest := l.findings.Causes(); len(rest) > 0; {
-		count := 1
-		for count < len(rest) && rest[count].Kind == rest[0].Kind {
-			count++
+	for _, alike := range lo.PartitionBy(l.findings.Causes(), func(p *check.Problem) *check.Kind { return p.Kind }) {
+		if l.lines = append(l.lines, problemLine{problem: alike[0], count: len(alike)}); !l.isOpen(alike[0].Kind, len(alike)) {
+			continue
 		}
-		l.lines = append(l.lines, problemLine{problem: rest[0], count: count})
-		for i := 0; i < count && l.isOpen(rest[0].Kind, count); i++ {
-			l.lines = append(l.lines, problemLine{problem: rest[i]})
-			for _, consequence := range l.findings.Consequences(rest[i]) {
-				if l.toggled[rest[i].Message] {
+		for _, p := range alike {
+			l.lines = append(l.lines, problemLine{problem: p})
+			for _, consequence := range l.findings.Consequences(p) {
+				if l.toggled[p.Message] {
 					l.lines = append(l.lines, problemLine{problem: consequence, follows: true})
 				}
 			}
 		}
-		rest = rest[count:]
 	}
 	l.Refresh()
 	l.footer.Refresh()

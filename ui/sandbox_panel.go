@@ -12,6 +12,7 @@ import (
 	"github.com/physbed/physbed/ui/internal/app"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 const (
@@ -145,10 +146,7 @@ func (v *sandboxView) drawHeading(p *pen) {
 }
 
 func (v *sandboxView) copyChanges() {
-	var lines []string
-	for _, change := range v.changes {
-		lines = append(lines, sandbox.DescribeChange(change))
-	}
+	lines := lo.Map(v.changes, func(change world.Change, _ int) string { return sandbox.DescribeChange(change) })
 	v.window.copy(strings.Join(lines, "\n"))
 }
 

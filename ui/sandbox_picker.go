@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/physbed/physbed/ui/internal/app"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // pickButton changes which body a link leads to. It has no tap where that can't be done.
@@ -26,39 +26,16 @@ func (in *inspector) pickButton(line app.Line) button {
 
 // pickBody lets the user choose a body, or the fixed world, from a list that typing narrows.
 func (w *window) pickBody(title string, use func(world.Ref)) {
-	var popUp *widget.PopUp
-	var choices []world.Ref
-	frame, filter := w.app.Frame(), w.newEntry("Type part of a name")
-	choose := func(i int) {
-		popUp.Hide()
-		use(choices[i])
+	var found []world.Ref
+	frame := w.app.Frame()
+	all := append([]world.Ref{{Kind: world.KindWorld}}, lo.Map(frame.Bodies, func(b world.Body, _ int) world.Ref { return world.BodyRef(b.ID) })...)
+	find := func(text string) int {
+		found = world.Keep(all, func(ref *world.Ref) bool {
+			return strings.Contains(strings.ToLower(frame.Label(*ref)), strings.ToLower(text))
+		})
+		return len(found)
 	}
-	list := w.newTable([]column{{}}, func() int { return len(choices) }, func(i int) row {
-		return row{cells: []cell{{text: frame.Label(choices[i])}}, tap: func() { choose(i) }}
+	w.showChooser(title, "Type part of a name", "No body has that in its name.", fyne.NewSize(380, 420), []column{{}}, find, func(i int) row {
+		return row{cells: []cell{{text: frame.Label(found[i])}}, tap: func() { use(found[i]) }}
 	})
-	list.empty = func() string { return "No body has that in its name." }
-	filter.OnChanged = func(text string) {
-		choices, text = nil, strings.ToLower(text)
-		offer := func(ref world.Ref, label string) {
-			if strings.Contains(strings.ToLower(label), text) {
-				choices = append(choices, ref)
-			}
-		}
-		offer(world.Ref{Kind: world.KindWorld}, "the world")
-		for i := range frame.Bodies {
-			offer(world.BodyRef(frame.Bodies[i].ID), frame.Bodies[i].Label())
-		}
-		list.Refresh()
-	}
-	filter.OnSubmitted = func(string) {
-		if len(choices) > 0 {
-			choose(0)
-		}
-	}
-	filter.OnChanged("")
-	popUp = w.showDialog(title, arranged(func(area box) {
-		area.takeTop(searchHeight).inset(0, 2).place(filter)
-		area.place(list.sketch)
-	}, filter, list.sketch), fyne.NewSize(380, 420))
-	filter.focus()
 }

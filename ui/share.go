@@ -17,6 +17,7 @@ import (
 	"github.com/physbed/physbed/workbench/export"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // emailLimit is what common mail services take as an attachment, after its encoding.
@@ -107,13 +108,7 @@ func guessedNames(frame *world.Frame) string {
 }
 
 func (d *shareDialog) formatChoice() fyne.CanvasObject {
-	var titles []string
-	for _, format := range export.Formats {
-		if format.Title == "" {
-			continue
-		}
-		titles = append(titles, format.Title)
-	}
+	titles := lo.FilterMap(export.Formats, func(f *export.Format, _ int) (string, bool) { return f.Title, f.Title != "" })
 	return &widget.RadioGroup{Options: titles, Selected: titles[0], Horizontal: true, Required: true, OnChanged: func(title string) {
 		d.format = export.Formats[slices.IndexFunc(export.Formats, func(f *export.Format) bool { return f.Title == title })]
 		d.about.SetText(d.format.Doc)

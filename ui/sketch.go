@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 )
@@ -40,7 +41,7 @@ type sketch struct {
 
 func (w *window) newSketch(draw func(*pen)) *sketch {
 	s := &sketch{window: w, draw: draw}
-	s.pen.sketch, s.pen.mouse = s, nowhere
+	s.pen = pen{sketch: s, mouse: nowhere, icons: map[tintedIcon]*pool[*canvas.Image]{}}
 	s.ExtendBaseWidget(s)
 	return s
 }

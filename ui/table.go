@@ -2,10 +2,12 @@ package ui
 
 import (
 	"cmp"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
+	"github.com/samber/lo"
 )
 
 const (
@@ -268,12 +270,6 @@ func (t *table) drawScrollBar(p *pen, track box, count, visible int) {
 }
 
 // joined puts a separator between the parts that aren't empty.
-func joined(separator string, parts ...string) (all string) {
-	for _, part := range parts {
-		if all != "" && part != "" {
-			all += separator
-		}
-		all += part
-	}
-	return all
+func joined(separator string, parts ...string) string {
+	return strings.Join(lo.Compact(parts), separator)
 }

@@ -48,7 +48,7 @@ type window struct {
 type dismissed struct{ note, changes bool }
 
 func newWindow(toolkit fyne.App, state *app.App, loop *mainLoop) *window {
-	w := &window{loop: loop, app: state, light: state.Settings.Theme == "light"}
+	w := &window{loop: loop, app: state, light: state.Settings.Theme == "light", menuHints: map[*fyne.MenuItem]string{}}
 	toolkit.Settings().SetTheme(newTheme(w.light))
 	w.frame = toolkit.NewWindow("physbed")
 	w.build()

@@ -191,3 +191,11 @@ func (s Section) clip(lens *Lens, sight ray) (from, to float64) {
 	}
 	return 0, math.Abs(height) / climb
 }
+
+// SectionOf is the section plane that a view was saved with, or none.
+func SectionOf(view world.View) Section {
+	if normal := view.SectionNormal.Normalize(); world.Finite(normal) && world.Finite(view.SectionPoint) {
+		return Section{Point: view.SectionPoint, Normal: normal}
+	}
+	return Section{}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 const (
@@ -35,10 +36,7 @@ func FirstCamera(frame *world.Frame, size image.Point) Camera {
 // ClipCamera frames what is interesting in any of some frames, such as a few
 // from a range that is to be animated. There must be at least one.
 func ClipCamera(frames []*world.Frame, size image.Point) Camera {
-	var boxes []world.Bounds
-	for _, frame := range frames {
-		boxes = append(boxes, (&View{Frame: frame}).interesting()...)
-	}
+	boxes := lo.FlatMap(frames, func(frame *world.Frame, _ int) []world.Bounds { return (&View{Frame: frame}).interesting() })
 	return defaultCamera(frames[0].Settings).fit(withoutOutliers(boxes), size, framePadding)
 }
 

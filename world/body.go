@@ -193,3 +193,16 @@ func (c *Cloth) Validate() error {
 	}
 	return ValidateTriangles(c.Triangles, points)
 }
+
+// Reciprocal turns an engine's inverse mass or moment into the plain one. Zero stands for immovable in both.
+func Reciprocal(inverse float64) float64 {
+	if inverse == 0 {
+		return 0
+	}
+	return 1 / inverse
+}
+
+// InertiaOf is [Reciprocal] for each axis.
+func InertiaOf(inverse Vec3) Vec3 {
+	return Vec3{Reciprocal(inverse[0]), Reciprocal(inverse[1]), Reciprocal(inverse[2])}
+}

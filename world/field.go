@@ -54,12 +54,7 @@ type Negated bool
 
 // Find returns the field of that name, or nil.
 func (table Fields[T]) Find(name string) *Field[T] {
-	for i := range table {
-		if table[i].Name == name {
-			return &table[i]
-		}
-	}
-	return nil
+	return Find(table, func(field *Field[T]) bool { return field.Name == name })
 }
 
 // UnitIn gives the field's unit in a world. turns says whether a joint's axis is one of rotation.

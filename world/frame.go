@@ -201,15 +201,7 @@ func (f *Frame) Resolve(address uint64, size int) (prop.Object, bool) {
 func (f *Frame) RawObjects() []prop.Object {
 	objects := make([]prop.Object, 0, 1+len(f.Owned)+len(f.Bodies)+len(f.Joints)+len(f.Cloths))
 	objects = append(append(objects, f.Raw), f.Owned...)
-	for i := range f.Bodies {
-		objects = append(objects, f.Bodies[i].Raw)
-	}
-	for i := range f.Joints {
-		objects = append(objects, f.Joints[i].Raw)
-	}
-	for i := range f.Cloths {
-		objects = append(objects, f.Cloths[i].Raw)
-	}
+	f.EachRaw(func(_ Ref, raw *prop.Object) { objects = append(objects, *raw) })
 	return objects
 }
 
@@ -228,4 +220,17 @@ func SecondsBetween(a, b *Frame, dt float64) float64 {
 		return seconds
 	}
 	return dt
+}
+
+// EachRaw visits the engine's object of each body, joint and cloth.
+func (f *Frame) EachRaw(visit func(owner Ref, raw *prop.Object)) {
+	for i := range f.Bodies {
+		visit(BodyRef(f.Bodies[i].ID), &f.Bodies[i].Raw)
+	}
+	for i := range f.Joints {
+		visit(Ref{Kind: KindJoint, ID: f.Joints[i].ID}, &f.Joints[i].Raw)
+	}
+	for i := range f.Cloths {
+		visit(Ref{Kind: KindCloth, ID: f.Cloths[i].ID}, &f.Cloths[i].Raw)
+	}
 }

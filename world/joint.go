@@ -82,6 +82,14 @@ type JointAxis struct {
 	StableSpring Opt[bool] `wire:"11"`
 }
 
+// Between is an axis that has limits and nothing else.
+func Between(lower, upper float64) JointAxis {
+	return JointAxis{Limits: Some([2]float64{lower, upper})}
+}
+
+// Locked is an axis that can't move.
+var Locked = Between(0, 0)
+
 // Mimic holds a joint's position at Multiplier times that of another joint, plus Offset.
 type Mimic struct {
 	Joint      ID      `wire:"1" scene:"joint,required"`

@@ -1,6 +1,10 @@
 package world
 
-import "github.com/physbed/physbed/world/prop"
+import (
+	"strconv"
+
+	"github.com/physbed/physbed/world/prop"
+)
 
 // NoNames is the Name of a [Naming] that switches guessing off.
 const NoNames = "none"
@@ -24,4 +28,18 @@ type GameObjects interface {
 	NameCandidates() []NameCandidate
 	// GameObject presents a body's object as it is now. It needs debug info, and its first call may be slow.
 	GameObject(body ID) (prop.Node, bool)
+}
+
+// DefaultName makes a name such as "capsule 12", for a body whose engine keeps none.
+func DefaultName(shapes []Shape, id ID) string {
+	kind := "compound"
+	switch {
+	case len(shapes) == 0:
+		kind = "body"
+	case len(shapes) == 1 && shapes[0].Type == UnknownShape && shapes[0].Class != "":
+		kind = shapes[0].Class
+	case len(shapes) == 1:
+		kind = shapes[0].Type.String()
+	}
+	return kind + " " + strconv.FormatInt(int64(id), 10)
 }

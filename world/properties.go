@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // The categories that the inspector groups properties under, in its order.
@@ -104,11 +105,7 @@ func addField[T any](s *sheet, f *Field[T], t *T) {
 
 // enumerators numbers names from zero.
 func enumerators(names []string) []prop.Enumerator {
-	numbered := make([]prop.Enumerator, len(names))
-	for i, name := range names {
-		numbered[i] = prop.Enumerator{Name: name, Value: int64(i)}
-	}
-	return numbered
+	return lo.Map(names, func(name string, i int) prop.Enumerator { return prop.Enumerator{Name: name, Value: int64(i)} })
 }
 
 func (s *sheet) add(name, label string, node prop.Node) row {

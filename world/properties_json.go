@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // jsonNode shows an unknown key's value.
@@ -46,12 +47,7 @@ func jsonNumber(text json.RawMessage) (float64, bool) {
 func jsonArray(text json.RawMessage) prop.Node {
 	var items []json.RawMessage
 	_ = json.Unmarshal(text, &items) // it is valid
-	var lanes []float64
-	for _, item := range items[:min(len(items), 4)] {
-		if v, ok := jsonNumber(item); ok {
-			lanes = append(lanes, v)
-		}
-	}
+	lanes := lo.FilterMap(items[:min(len(items), 4)], func(item json.RawMessage, _ int) (float64, bool) { return jsonNumber(item) })
 	if len(lanes) >= 2 && len(lanes) == len(items) {
 		return prop.Node{Value: prop.VectorValue(lanes...)}
 	}

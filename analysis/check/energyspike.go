@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 func init() {
@@ -52,10 +53,7 @@ func launched(s *scene, b body, gained float64) bool {
 	if slices.ContainsFunc(s.frame.Forces, pushed) || slices.ContainsFunc(s.previous.Forces, pushed) {
 		return true
 	}
-	impulse := 0.0
-	for _, at := range s.frame.ContactsOf(b.ID) {
-		impulse += s.frame.Contacts[at].Impulse.Or(math.Inf(1))
-	}
+	impulse := lo.SumBy(s.frame.ContactsOf(b.ID), func(at int32) float64 { return s.frame.Contacts[at].Impulse.Or(math.Inf(1)) })
 	return s.frame.Consistency != "" && !s.jointed(b) && impulse < b.Mass.Value*gained/2
 }
 

@@ -2,6 +2,8 @@ package check
 
 import (
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 func init() {
@@ -11,13 +13,8 @@ func init() {
 			if !b.dynamic || s.welded(b) || s.frame.Character(b.ID) != nil || !b.Inertia.Known || s.settings.Dimensions == 2 || b.massless() || b.infiniteMass() {
 				return
 			}
-			var axes []string
-			for i, moment := range b.Inertia.Value {
-				if moment == 0 {
-					axes = append(axes, "XYZ"[i:i+1])
-				}
-			}
-			if axes == nil {
+			axes := lo.Filter([]string{"X", "Y", "Z"}, func(_ string, i int) bool { return b.Inertia.Value[i] == 0 })
+			if len(axes) == 0 {
 				return
 			}
 			if p := s.foundOn(b, "inertia"); p != nil {

@@ -2,11 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Drift is how a body's two places part.
@@ -65,9 +65,7 @@ func eachPair(a, b *world.Frame, visit func(body *world.Body, distance float64))
 
 // List has the first to part first, and of those that part together the furthest.
 func (d *Drifts) List() (list []Drift) {
-	for drift := range maps.Values(d.parted) {
-		list = append(list, *drift)
-	}
+	list = lo.FromSlicePtr(lo.Values(d.parted))
 	slices.SortFunc(list, func(a, b Drift) int {
 		return cmp.Or(cmp.Compare(a.FirstFrame, b.FirstFrame), cmp.Compare(b.first, a.first), cmp.Compare(a.Body, b.Body))
 	})

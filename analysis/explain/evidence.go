@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/analysis/check"
 	"github.com/physbed/physbed/world"
+	"github.com/physbed/physbed/world/prop"
 )
 
 // Limits on what is kept of a source.
@@ -148,14 +149,8 @@ func (e *Evidence) crop(whole *world.Frame) *world.Frame {
 	}
 	frame := whole.Only(func(id world.ID) bool { return maybe[uint64(id)%uint64(len(maybe))] && e.near[id] })
 	// Raw bytes would hold all of the frame's memory.
-	for i := range frame.Bodies {
-		frame.Bodies[i].Raw.Data = slices.Clone(frame.Bodies[i].Raw.Data)
-	}
-	for i := range frame.Joints {
-		frame.Joints[i].Raw.Data = slices.Clone(frame.Joints[i].Raw.Data)
-	}
-	frame.Raw.Data = slices.Clone(whole.Raw.Data)
-	frame.Cloths, frame.ContactExtras, frame.Owned = nil, nil, nil
+	frame.Cloths, frame.ContactExtras, frame.Owned, frame.Raw.Data = nil, nil, nil, slices.Clone(whole.Raw.Data)
+	frame.EachRaw(func(_ world.Ref, raw *prop.Object) { raw.Data = slices.Clone(raw.Data) })
 	return frame
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/analysis/motion"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 var jointFails = &Symptom{
@@ -93,11 +94,8 @@ func (m motor) stalled() bool {
 
 func seeJointFailure(t *track) *sighting {
 	chain := func(s *sample) []*world.Joint { return jointsOf(s.Frame, assembly(s.Frame, t.id, maxNeighbours)...) }
-	stretchOf := func(s *sample) (total float64) {
-		for _, joint := range chain(s) {
-			total += separation(s.Frame, joint)
-		}
-		return total
+	stretchOf := func(s *sample) float64 {
+		return lo.SumBy(chain(s), func(joint *world.Joint) float64 { return separation(s.Frame, joint) })
 	}
 	for i := range t.samples {
 		if at := slices.IndexFunc(chain(&t.samples[i]), func(j *world.Joint) bool { return j.Disabled }); at >= 0 {

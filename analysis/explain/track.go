@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // track is one body through the frames that have it.
@@ -103,11 +105,8 @@ func (t *track) inferPushes() {
 	for i := range t.samples {
 		var steady world.Vec3
 		for axis := range steady {
-			var values []float64
-			for _, v := range rest[max(0, i-reach):min(len(rest), i+reach+1)] {
-				values = append(values, v[axis])
-			}
-			steady[axis] = median(values)
+			near := rest[max(0, i-reach):min(len(rest), i+reach+1)]
+			steady[axis] = median(lo.Map(near, func(v world.Vec3, _ int) float64 { return v[axis] }))
 		}
 		if len(rest) > 2*reach && steady.Len() > max(0.02*t.gravity, 0.1*t.meter) {
 			t.samples[i].push = t.samples[i].push.Add(steady)
@@ -231,12 +230,7 @@ func (t *track) level(v world.Vec3) world.Vec3 { return v.Sub(t.up.Mul(v.Dot(t.u
 
 // surface is a body's first solid shape, whose material stands for all.
 func surface(body *world.Body) *world.Shape {
-	for i := range body.Shapes {
-		if !body.Shapes[i].Sensor {
-			return &body.Shapes[i]
-		}
-	}
-	return &world.Shape{}
+	return cmp.Or(world.Find(body.Shapes, func(s *world.Shape) bool { return !s.Sensor }), &world.Shape{})
 }
 
 func rolls(body *world.Body) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Edit is one change in the sandbox.
@@ -51,10 +52,7 @@ func setWorld(field string, weight float64, values ...any) lever {
 }
 
 func setJoints(joints []*world.Joint, field string, weight float64, values ...any) lever {
-	var objects []world.Ref
-	for _, joint := range joints {
-		objects = append(objects, world.Ref{Kind: world.KindJoint, ID: joint.ID})
-	}
+	objects := lo.Map(joints, func(j *world.Joint, _ int) world.Ref { return world.Ref{Kind: world.KindJoint, ID: j.ID} })
 	return leverOn(objects, field, weight, values...)
 }
 
@@ -76,22 +74,12 @@ func leverOn(objects []world.Ref, field string, weight float64, values ...any) l
 }
 
 // above and below list the values that lie on that side of the present one.
-func above(present float64, values ...float64) (list []any) {
-	for _, value := range values {
-		if value > present*1.05+1e-9 {
-			list = append(list, value)
-		}
-	}
-	return list
+func above(present float64, values ...float64) []any {
+	return lo.FilterMap(values, func(value float64, _ int) (any, bool) { return value, value > present*1.05+1e-9 })
 }
 
-func below(present float64, values ...float64) (list []any) {
-	for _, value := range values {
-		if value < present*0.95-1e-9 {
-			list = append(list, value)
-		}
-	}
-	return list
+func below(present float64, values ...float64) []any {
+	return lo.FilterMap(values, func(value float64, _ int) (any, bool) { return value, value < present*0.95-1e-9 })
 }
 
 // solverLevers make the simulation more exact. They cure much, but are seldom the cause.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Kind says where a term comes from.
@@ -228,10 +229,7 @@ func (l *ledger) addTyres() {
 	if vehicle == nil {
 		return
 	}
-	var load float64
-	for _, wheel := range vehicle.Wheels {
-		load += wheel.SuspensionForce.Value
-	}
+	load := lo.SumBy(vehicle.Wheels, func(wheel world.Wheel) float64 { return wheel.SuspensionForce.Value })
 	left := l.velocity.Mul(l.body.Mass.Value)
 	for i, wheel := range vehicle.Wheels {
 		if wheel.InContact && load > 0 {

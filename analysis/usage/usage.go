@@ -12,6 +12,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/graph"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Row is one type's share. What is held by value counts towards its holder.
@@ -67,10 +68,7 @@ func Reported(frame *world.Frame) []Row {
 
 // Growth is how each type changed. Those that didn't are left out.
 func Growth(before, after []Row) []Row {
-	change := map[string]Row{}
-	for _, row := range after {
-		change[row.Type] = row
-	}
+	change := lo.KeyBy(after, func(row Row) string { return row.Type })
 	for _, row := range before {
 		change[row.Type] = Row{row.Type, -row.Count, -row.Used, -row.Reserved}.Plus(change[row.Type])
 	}

@@ -92,12 +92,7 @@ func sleepVerdict(others, reasons int) string {
 // Driven reports whether a joint has a motor that is running.
 func Driven(j *world.Joint) bool {
 	running := func(axis *world.JointAxis) bool { return axis.MotorSpeed.Value != 0 && axis.MotorForce.Or(1) != 0 }
-	for i := range j.Axes {
-		if running(&j.Axes[i]) {
-			return true
-		}
-	}
-	return running(&j.JointAxis)
+	return running(&j.JointAxis) || world.Find(j.Axes, running) != nil
 }
 
 func restless(settings *world.Settings, body *world.Body) (field, text string) {

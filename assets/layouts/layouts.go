@@ -16,6 +16,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 //go:embed *.layouts
@@ -90,10 +92,7 @@ func Update(file []byte, build string, schema []byte) []byte {
 		if i > 0 {
 			part = "{" + strings.TrimSuffix(strings.ReplaceAll(part, "\n    ", ""), ",")
 		}
-		var numbers []string
-		for _, match := range number.FindAllStringSubmatch(part, -1) {
-			numbers = append(numbers, match[2])
-		}
+		numbers := lo.Map(number.FindAllStringSubmatch(part, -1), func(match []string, _ int) string { return match[2] })
 		add(number.ReplaceAllString(part, "${1}"+blank), strings.Join(numbers, " "), new(big.Int).SetBit(new(big.Int), bit, 1))
 	}
 	out := fmt.Appendln(nil, strings.Join(builds, " "))

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/physbed/physbed/internal/wait"
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/world"
 )
@@ -53,15 +54,6 @@ type viewer struct {
 }
 
 func (v *viewer) full() bool { return len(v.queue) == cap(v.queue) || v.weight.Load() > queueBytes }
-
-// weight is roughly the memory that a frame holds.
-func weight(f *world.Frame) int64 {
-	size := 1024 + 300*(len(f.Bodies)+len(f.Casts)) + 128*(len(f.Contacts)+len(f.Lines)+len(f.Joints)) + 16*len(f.Pairs)
-	for i := range f.Cloths {
-		size += 48 * len(f.Cloths[i].Points)
-	}
-	return int64(size + wire.RawSize(f))
-}
 
 // NewHub makes a hub with no viewers.
 func NewHub(name string, takesCommands bool) *Hub {
@@ -123,7 +115,7 @@ func (h *Hub) feed(v *viewer) error {
 			return out.done()
 		}
 		err = out.send(frame, v.isFile && count%keyFrameInterval == 0)
-		v.weight.Add(-weight(frame))
+		v.weight.Add(-int64(frame.Size()))
 		h.sent.Add(1)
 	}
 	return err
@@ -176,7 +168,7 @@ func (h *Hub) Wants() bool {
 
 // Send queues a frame, and never waits. A viewer that is too far behind misses it, and is told of the gap.
 func (h *Hub) Send(frame *world.Frame) {
-	size := weight(frame)
+	size := int64(frame.Size())
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	for _, v := range h.viewers {
@@ -202,18 +194,10 @@ func (h *Hub) Wait(ctx context.Context, keepUp bool) error {
 		if ready || err != nil {
 			return err
 		}
-		if err := sleep(ctx, 10*time.Millisecond); err != nil {
+		if err := wait.For(ctx, 10*time.Millisecond); err != nil {
 			return err
 		}
 	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
-	return ctx.Err()
 }
 
 // Close ends every stream, after sending what is queued to the viewers that keep

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/physbed/physbed/internal/wait"
 	"github.com/physbed/physbed/world"
 )
 
@@ -129,7 +130,7 @@ func (p *pacer) wait(ctx context.Context, frame *world.Frame) error {
 	if time.Since(p.due) > catchUp {
 		p.due = time.Now()
 	}
-	wait := time.Until(p.due)
+	early := time.Until(p.due)
 	p.due = p.due.Add(time.Duration(step / p.speed * float64(time.Second)))
-	return sleep(ctx, wait)
+	return wait.For(ctx, early)
 }

@@ -11,17 +11,7 @@ import (
 
 // RawObjects lists all that a frame has captured.
 func RawObjects(frame *world.Frame) []prop.Object {
-	objects := append([]prop.Object{frame.Raw}, frame.Owned...)
-	for _, body := range frame.Bodies {
-		objects = append(objects, body.Raw)
-	}
-	for _, joint := range frame.Joints {
-		objects = append(objects, joint.Raw)
-	}
-	for _, cloth := range frame.Cloths {
-		objects = append(objects, cloth.Raw)
-	}
-	return slices.DeleteFunc(objects, func(o prop.Object) bool { return !o.Captured() })
+	return slices.DeleteFunc(frame.RawObjects(), func(o prop.Object) bool { return !o.Captured() })
 }
 
 // FieldsFullOf names the raw fields that have a number of which each byte is the planted one.

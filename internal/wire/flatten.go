@@ -9,6 +9,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Flattener turns frames into flat ones, and into the records that must go before them.
@@ -59,11 +60,7 @@ func (f *Flattener) Types() []*prop.Type { return f.types.Types }
 
 // Meshes returns the meshes met since the last key frame began, by their number.
 func (f *Flattener) Meshes() map[uint32]*world.Mesh {
-	meshes := map[uint32]*world.Mesh{}
-	for mesh, number := range f.meshes {
-		meshes[number] = mesh
-	}
-	return meshes
+	return lo.Invert(f.meshes)
 }
 
 // Flatten returns a flat frame that is valid until the next call. The first frame
@@ -223,17 +220,6 @@ func (f *Flattener) flattenStates(frame *world.Frame, rest *details) {
 		}
 		rest.ClothStates = append(rest.ClothStates, clothState{cloth, f.cloths.next(f, cloth.ClothDef)})
 	}
-}
-
-// RawSize is how many bytes a frame's bodies and owned objects have in raw fields.
-func RawSize(frame *world.Frame) (size int) {
-	for i := range frame.Bodies {
-		size += len(frame.Bodies[i].Raw.Data)
-	}
-	for _, owned := range frame.Owned {
-		size += len(owned.Data)
-	}
-	return size
 }
 
 func (f *Flattener) flattenRaw(frame *world.Frame) {

@@ -85,7 +85,7 @@ func (f *file) readRigid(body *world.Body, v view) {
 	}
 	body.LinearVelocity, body.AngularVelocity = v.get("m_linearVelocity").vector(), v.get("m_angularVelocity").vector()
 	body.Mass = world.Some(bulletconv.MassOf(inverseMass, body.Motion))
-	body.Inertia = world.Some(bulletconv.InertiaOf(v.get("m_invInertiaLocal").vector()))
+	body.Inertia = world.Some(world.InertiaOf(v.get("m_invInertiaLocal").vector()))
 	body.CenterOfMass = world.Some(world.Vec3{})
 	body.LinearDamping, body.AngularDamping = v.get("m_linearDamping").maybe(), v.get("m_angularDamping").maybe()
 	body.LinearFactor, body.AngularFactor = v.get("m_linearFactor").maybeVector(), v.get("m_angularFactor").maybeVector()
@@ -108,7 +108,7 @@ func (f *file) body(pointer view) *world.Body {
 func (f *file) nameBodies() {
 	for i := range f.frame.Bodies {
 		if body := &f.frame.Bodies[i]; body.Name == "" {
-			body.Name = bulletconv.BodyName(body.Shapes, body.ID)
+			body.Name = world.DefaultName(body.Shapes, body.ID)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // shapesOf flattens the shape that a pointer points at.
@@ -110,11 +111,7 @@ func (f *file) leaf(shape view) world.Shape {
 func (f *file) vectors(count view, pointers ...view) []world.Vec3 {
 	for _, pointer := range pointers {
 		if items := f.items(pointer, count.integer()); items != nil {
-			vectors := make([]world.Vec3, len(items))
-			for i, item := range items {
-				vectors[i] = item.vector()
-			}
-			return vectors
+			return lo.Map(items, func(item view, _ int) world.Vec3 { return item.vector() })
 		}
 	}
 	return nil

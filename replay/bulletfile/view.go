@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // view reads a value by the names of its fields. Layouts differ between versions,
@@ -134,11 +135,7 @@ func (f *file) items(pointer view, count int64) []view {
 	if !f.spend(int(count)) {
 		return nil
 	}
-	items := make([]view, count)
-	for i := range items {
-		items[i] = view{array.t, array.data[i*array.t.Size:]}
-	}
-	return items
+	return lo.Times(int(count), func(i int) view { return view{array.t, array.data[i*array.t.Size:]} })
 }
 
 func (f *file) text(pointer view) string {

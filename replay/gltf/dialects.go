@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Other ways to describe physics are rewritten here as today's OMI_physics_body, before the document is read.
@@ -30,7 +32,7 @@ func (n *node) omi() *omiBody {
 // upgradeOMI reads OMI_collider, and the drafts of OMI_physics_body and OMI_physics_shape that Godot 4.0 to 4.2 wrote.
 func (im *importer) upgradeOMI() {
 	lists, nodes := &im.doc.Extensions, im.doc.Nodes
-	shapes := or(lists.OMIShapes, library{})
+	shapes := lo.FromPtrOr(lists.OMIShapes, library{})
 	lists.OMIShapes = &shapes
 	inTrigger := map[int]bool{}
 	for i := range nodes {
@@ -50,11 +52,11 @@ func (im *importer) upgradeOMI() {
 		c := n.Extensions.OMIShape
 		if old := n.Extensions.OMICollider; old != nil {
 			c = &collider{Shape: new(len(shapes.Shapes))}
-			shapes.Shapes = append(shapes.Shapes, or(item(or(lists.OMIColliders, library{}).Colliders, old.Collider), old.implicitShape))
+			shapes.Shapes = append(shapes.Shapes, lo.FromPtrOr(item(lo.FromPtrOr(lists.OMIColliders, library{}).Colliders, old.Collider), old.implicitShape))
 		}
 		switch {
 		case c == nil:
-		case inTrigger[i] || or(item(shapes.Shapes, c.Shape), implicitShape{}).IsTrigger:
+		case inTrigger[i] || lo.FromPtrOr(item(shapes.Shapes, c.Shape), implicitShape{}).IsTrigger:
 			n.omi().Trigger = c
 		default:
 			n.omi().Collider = c

@@ -269,14 +269,6 @@ type buffer struct {
 	ByteLength int    `json:"byteLength"`
 }
 
-// or returns what a pointer points at, or a default.
-func or[T any](value *T, fallback T) T {
-	if value == nil {
-		return fallback
-	}
-	return *value
-}
-
 func optional[T any](value *T) world.Opt[T] {
 	if value == nil {
 		return world.Opt[T]{}

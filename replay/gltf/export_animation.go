@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 const (
@@ -82,10 +83,7 @@ func (w *Writer) addChannel(node int, path, interpolation string, frames []int, 
 		w.doc.Animations = []animation{{Name: "physbed"}}
 	}
 	addTimes := func() *int {
-		times := make([]float32, len(frames))
-		for i, frame := range frames {
-			times[i] = w.times[frame]
-		}
+		times := lo.Map(frames, func(frame, _ int) float32 { return w.times[frame] })
 		return new(w.addFloats("SCALAR", times, 0))
 	}
 	var input int

@@ -39,7 +39,7 @@ func (w *Writer) attachment(id world.ID, frame world.Opt[world.Pose]) (parent in
 
 // settingsOf undoes apply, for a world whose unit is that many metres.
 func settingsOf(def *world.JointDef, metres float64, engine *rules.Engine) (settings jointSettings) {
-	axes := slices.Repeat([]world.JointAxis{locked}, 6)
+	axes := slices.Repeat([]world.JointAxis{world.Locked}, 6)
 	switch def.Type {
 	case world.BallJoint:
 		clear(axes[3:])

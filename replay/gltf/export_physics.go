@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 func (w *Writer) motionOf(body *world.Body) *motion {
@@ -88,7 +89,7 @@ func (w *Writer) addCollider(index int, shape *world.Shape) {
 	if shape.Friction.Known || shape.Restitution.Known {
 		friction := finite(max(0, shape.Friction.Or(defaultFriction)))
 		c.PhysicsMaterial = intern(&w.builder, &lists.Materials, physicsMaterial{
-			StaticFriction: friction, DynamicFriction: friction, Restitution: or(finite(max(0, shape.Restitution.Value)), 0),
+			StaticFriction: friction, DynamicFriction: friction, Restitution: lo.FromPtrOr(finite(max(0, shape.Restitution.Value)), 0),
 			FrictionCombine: combineName(shape.FrictionCombine, w.engine().Friction), RestitutionCombine: combineName(shape.RestitutionCombine, w.engine().Restitution),
 		})
 	}

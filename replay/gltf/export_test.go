@@ -62,9 +62,9 @@ func everything() *world.Frame {
 		case world.SliderJoint, world.DistanceJoint:
 			def.Limits = world.Some([2]float64{1, 2})
 		case world.ConeJoint:
-			def.Axes = []world.JointAxis{locked, locked, locked, {}, limited, limited}
+			def.Axes = []world.JointAxis{world.Locked, world.Locked, world.Locked, {}, limited, limited}
 		case world.GenericJoint:
-			def.B, def.Axes = world.NoBody, []world.JointAxis{limited, locked, {}, locked, limited, {}}
+			def.B, def.Axes = world.NoBody, []world.JointAxis{limited, world.Locked, {}, world.Locked, limited, {}}
 		default:
 		}
 		frame.Joints = append(frame.Joints, world.Joint{ID: world.ID(kind), JointDef: def})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // What glTF has no place for goes into extras, in the file's own metres and axes. Blender shows them as custom properties.
@@ -201,7 +202,7 @@ func (w *Writer) jointExtras(def *world.JointDef, newIDs map[world.ID]world.ID) 
 func (x nodeExtras) restoreJoint(def *world.JointDef) {
 	def.Articulated, def.BreakImpulse, def.Friction = x.Articulated, optional(x.BreakImpulse), optional(x.JointFriction)
 	if x.Mimics != nil {
-		def.Mimic = world.Some(world.Mimic{Joint: *x.Mimics, Multiplier: or(x.MimicFactor, 1), Offset: or(x.MimicOffset, 0)})
+		def.Mimic = world.Some(world.Mimic{Joint: *x.Mimics, Multiplier: lo.FromPtrOr(x.MimicFactor, 1), Offset: lo.FromPtrOr(x.MimicOffset, 0)})
 	}
 }
 

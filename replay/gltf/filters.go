@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // nameSystems gives each collision system a bit. A file of ours says which; in
@@ -62,10 +63,7 @@ func unnamedSystem(bit int) string { return fmt.Sprintf("group %d", bit) }
 
 // systemNames names each bit of a world's masks, no two alike.
 func systemNames(settings *world.Settings) []string {
-	names := make([]string, settings.FilterBits)
-	for bit := range names {
-		names[bit] = unnamedSystem(bit)
-	}
+	names := lo.Times(settings.FilterBits, unnamedSystem)
 	for bit, name := range settings.GroupNames[:min(len(settings.GroupNames), len(names))] {
 		if name != "" && !slices.Contains(names, name) {
 			names[bit] = name
@@ -76,19 +74,14 @@ func systemNames(settings *world.Settings) []string {
 
 // filterOf writes a mask as whichever list is shorter, but never an empty one.
 func filterOf(group, mask uint64, names []string) collisionFilter {
-	namesOf := func(set uint64) (picked []string) {
-		for bit, name := range names {
-			if set>>bit&1 != 0 {
-				picked = append(picked, name)
-			}
-		}
-		return picked
+	namesOf := func(set uint64) []string {
+		return lo.Filter(names, func(_ string, bit int) bool { return set>>bit&1 != 0 })
 	}
 	filter := collisionFilter{Systems: namesOf(group)}
-	if filter.Systems == nil {
+	if len(filter.Systems) == 0 {
 		mask = 0
 	}
-	if filter.CollideWith = namesOf(mask); filter.CollideWith == nil || bits.OnesCount64(mask) > len(names)/2 {
+	if filter.CollideWith = namesOf(mask); len(filter.CollideWith) == 0 || bits.OnesCount64(mask) > len(names)/2 {
 		filter.CollideWith, filter.NotCollideWith = nil, namesOf(^mask)
 	}
 	return filter

@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // gravityField is OMI_physics_gravity, of the world or of a trigger.
@@ -40,7 +41,7 @@ var down = world.Vec3{0, -1, 0}
 
 func (im *importer) worldGravity() world.Vec3 {
 	if field := im.doc.Extensions.OMIGravity; field != nil {
-		return or(field.Direction, down).Mul(field.Gravity)
+		return lo.FromPtrOr(field.Direction, down).Mul(field.Gravity)
 	}
 	return earthGravity
 }
@@ -87,10 +88,10 @@ func (im *importer) pull(field *gravityField, at world.Vec3) world.Vec3 {
 	case "point":
 	case "disc":
 		details = field.Disc
-		nearest = flat.Mul(min(1, or(details.Radius, 1)/flat.Len()))
+		nearest = flat.Mul(min(1, lo.FromPtrOr(details.Radius, 1)/flat.Len()))
 	case "torus":
 		details = field.Torus
-		nearest = flat.Mul(or(details.Radius, 1) / flat.Len())
+		nearest = flat.Mul(lo.FromPtrOr(details.Radius, 1) / flat.Len())
 	case "line":
 		details = field.Line
 		nearest = nearestOnLine(details.Points, at)
@@ -98,7 +99,7 @@ func (im *importer) pull(field *gravityField, at world.Vec3) world.Vec3 {
 		details = field.Shaped
 		nearest = im.nearestOnShape(details.Shape, at)
 	default:
-		return or(field.Directional.Direction, down).Mul(field.Gravity)
+		return lo.FromPtrOr(field.Directional.Direction, down).Mul(field.Gravity)
 	}
 	towards, strength := nearest.Sub(at), field.Gravity
 	if details.UnitDistance > 0 {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
@@ -43,8 +44,8 @@ func Read(in io.Reader, folder string) (*world.Clip, error) {
 	if err := im.placeNodes(); err != nil {
 		return nil, err
 	}
-	ours := or(im.scene().Extras.value, sceneExtras{})
-	im.frame.Settings.Engine, im.frame.Settings.Gravity = "glTF", world.Some(or(ours.Gravity, im.worldGravity()))
+	ours := lo.FromPtrOr(im.scene().Extras.value, sceneExtras{})
+	im.frame.Settings.Engine, im.frame.Settings.Gravity = "glTF", world.Some(lo.FromPtrOr(ours.Gravity, im.worldGravity()))
 	if im.doc.Extensions.KHRBodies != nil && len(im.doc.Extensions.KHRBodies.Filters) > 0 {
 		im.frame.Settings.FilterRule = world.FilterSubset
 	}
@@ -103,7 +104,7 @@ func (im *importer) spend(vertices int) error {
 
 // scene is the one that the file says to show, or else its first.
 func (im *importer) scene() scene {
-	return or(cmp.Or(item(im.doc.Scenes, im.doc.Scene), item(im.doc.Scenes, new(0))), scene{})
+	return lo.FromPtrOr(cmp.Or(item(im.doc.Scenes, im.doc.Scene), item(im.doc.Scenes, new(0))), scene{})
 }
 
 // harmlessExtension matches those that physbed reads, and those that only affect looks and sound.
@@ -136,12 +137,12 @@ func (n *node) physics() (p physics, omi bool) {
 	if n.Extensions.KHR != nil {
 		return *n.Extensions.KHR, false
 	}
-	p = or(n.Extensions.OMI, omiBody{}).physics
+	p = lo.FromPtrOr(n.Extensions.OMI, omiBody{}).physics
 	p.Joint = n.Extensions.OMIJoint
 	return p, true
 }
 
-func (c *collider) shapeless() bool { return or(c.Shape, -1) < 0 && c.Geometry == geometry{} }
+func (c *collider) shapeless() bool { return lo.FromPtrOr(c.Shape, -1) < 0 && c.Geometry == geometry{} }
 
 func (im *importer) placeNodes() error {
 	nodes := im.doc.Nodes
@@ -154,12 +155,7 @@ func (im *importer) placeNodes() error {
 			parents[child] = i
 		}
 	}
-	var queue []int
-	for i, parent := range parents {
-		if parent == noNode {
-			queue = append(queue, i)
-		}
-	}
+	queue := lo.Filter(lo.Range(len(parents)), func(i, _ int) bool { return parents[i] == noNode })
 	roots := map[int]bool{}
 	for _, i := range im.scene().Nodes {
 		roots[i] = true
@@ -167,7 +163,7 @@ func (im *importer) placeNodes() error {
 	im.places = make([]place, len(nodes))
 	for ; len(queue) > 0; queue = queue[1:] {
 		i := queue[0]
-		above := or(item(im.places, &parents[i]), place{
+		above := lo.FromPtrOr(item(im.places, &parents[i]), place{
 			matrix: mgl64.Ident4(), reached: true, collider: noNode, body: noNode, colliderGroup: noNode, triggerGroup: noNode,
 		})
 		above.inScene = above.inScene || len(im.doc.Scenes) == 0 || roots[i]
@@ -183,7 +179,7 @@ func (im *importer) placeNodes() error {
 func (p place) below(index int, n *node) place {
 	p.matrix = p.matrix.Mul4(n.matrix())
 	own, _ := n.physics()
-	if own.Motion != nil || or(n.Extras.value, nodeExtras{}).ID != nil {
+	if own.Motion != nil || lo.FromPtrOr(n.Extras.value, nodeExtras{}).ID != nil {
 		p.body = index
 	}
 	if own.Collider != nil {
@@ -219,9 +215,9 @@ func (im *importer) owner(index int, trigger bool) int {
 func (im *importer) body(index int) *world.Body {
 	if im.bodyOf[index] == nil {
 		n := &im.doc.Nodes[index]
-		ours := or(n.Extras.value, nodeExtras{})
+		ours := lo.FromPtrOr(n.Extras.value, nodeExtras{})
 		pose, _, _ := decompose(im.places[index].matrix)
-		im.bodyOf[index] = &world.Body{ID: or(ours.ID, world.ID(index)), Pose: pose, BodyDef: &world.BodyDef{
+		im.bodyOf[index] = &world.Body{ID: lo.FromPtrOr(ours.ID, world.ID(index)), Pose: pose, BodyDef: &world.BodyDef{
 			Name: cmp.Or(n.Name, fmt.Sprintf("node %d", index)), Motion: world.Static, Shapes: []world.Shape{},
 		}}
 		ours.restoreBody(im.bodyOf[index])
@@ -292,7 +288,7 @@ func (im *importer) readMotion(body *world.Body, m *motion, omi bool, matrix mgl
 	if body.Motion == world.Dynamic {
 		asset.FillMass(body.BodyDef, water)
 	}
-	if gravity := im.gravityOn(body).Mul(or(m.GravityFactor, 1)); gravity != im.frame.Settings.Gravity.Value && !body.Gravity.Known {
+	if gravity := im.gravityOn(body).Mul(lo.FromPtrOr(m.GravityFactor, 1)); gravity != im.frame.Settings.Gravity.Value && !body.Gravity.Known {
 		body.Gravity = world.Some(gravity)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
@@ -19,9 +20,9 @@ const defaultFriction = 0.6
 func (im *importer) libraries(omi bool) (shapes, bodies, joints library) {
 	all := im.doc.Extensions
 	if omi {
-		return or(all.OMIShapes, shapes), or(all.OMIBodies, bodies), or(all.OMIJoints, joints)
+		return lo.FromPtrOr(all.OMIShapes, shapes), lo.FromPtrOr(all.OMIBodies, bodies), lo.FromPtrOr(all.OMIJoints, joints)
 	}
-	return or(all.KHRShapes, shapes), or(all.KHRBodies, bodies), or(all.KHRBodies, joints)
+	return lo.FromPtrOr(all.KHRShapes, shapes), lo.FromPtrOr(all.KHRBodies, bodies), lo.FromPtrOr(all.KHRBodies, joints)
 }
 
 func (im *importer) addCollider(index int, c *collider, trigger bool) {
@@ -37,12 +38,12 @@ func (im *importer) addCollider(index int, c *collider, trigger bool) {
 	}
 	im.place(&shape, compose(body.Inverse(), unitScale).Mul4(im.places[index].matrix))
 	_, bodies, _ := im.libraries(omi)
-	material := or(item(bodies.Materials, c.PhysicsMaterial), physicsMaterial{})
-	shape.Friction = world.Some(or(material.DynamicFriction, or(material.StaticFriction, defaultFriction)))
+	material := lo.FromPtrOr(item(bodies.Materials, c.PhysicsMaterial), physicsMaterial{})
+	shape.Friction = world.Some(lo.FromPtrOr(material.DynamicFriction, lo.FromPtrOr(material.StaticFriction, defaultFriction)))
 	shape.Restitution, shape.Sensor = world.Some(material.Restitution), trigger
-	shape.Group, shape.Mask = im.filter(or(item(bodies.Filters, c.CollisionFilter), collisionFilter{}))
+	shape.Group, shape.Mask = im.filter(lo.FromPtrOr(item(bodies.Filters, c.CollisionFilter), collisionFilter{}))
 	shape.FrictionCombine, shape.RestitutionCombine = combineOf(material.FrictionCombine), combineOf(material.RestitutionCombine)
-	or(n.Extras.value, nodeExtras{}).restoreShape(&shape)
+	lo.FromPtrOr(n.Extras.value, nodeExtras{}).restoreShape(&shape)
 	if n.Extensions.Instances != nil {
 		im.warnings.Add("node %d %.60q has one collider, and not one for each instance of EXT_mesh_gpu_instancing", index, n.Name)
 	}
@@ -143,22 +144,22 @@ func (im *importer) implicit(source *implicitShape, omi bool) (shape world.Shape
 	switch strings.ToLower(source.Type) {
 	case "box":
 		shape = world.NewShape(world.Box)
-		shape.HalfExtents = or(or(source.Box, flat).Size, unitScale).Mul(0.5)
+		shape.HalfExtents = lo.FromPtrOr(lo.FromPtrOr(source.Box, flat).Size, unitScale).Mul(0.5)
 	case "sphere":
 		shape = world.NewShape(world.Sphere)
-		shape.Radius = or(or(source.Sphere, flat).Radius, 0.5)
+		shape.Radius = lo.FromPtrOr(lo.FromPtrOr(source.Sphere, flat).Radius, 0.5)
 	case "capsule":
-		shape = roundShape(world.Capsule, or(source.Capsule, flat), omi)
+		shape = roundShape(world.Capsule, lo.FromPtrOr(source.Capsule, flat), omi)
 	case "cylinder":
-		shape = roundShape(world.Cylinder, or(source.Cylinder, flat), omi)
+		shape = roundShape(world.Cylinder, lo.FromPtrOr(source.Cylinder, flat), omi)
 	case "plane":
-		shape = planeShape(or(source.Plane, flat))
+		shape = planeShape(lo.FromPtrOr(source.Plane, flat))
 	case "convex", "hull":
 		shape = world.NewShape(world.Hull)
-		shape.Mesh, err = im.mesh(or(source.Convex, flat).Mesh)
+		shape.Mesh, err = im.mesh(lo.FromPtrOr(source.Convex, flat).Mesh)
 	case "trimesh", "mesh":
 		shape = world.NewShape(world.TriangleMesh)
-		shape.Mesh, err = im.mesh(or(source.Trimesh, flat).Mesh)
+		shape.Mesh, err = im.mesh(lo.FromPtrOr(source.Trimesh, flat).Mesh)
 	default:
 		err = fmt.Errorf("physbed knows no shape of type %.40q", source.Type)
 	}
@@ -169,14 +170,14 @@ func (im *importer) implicit(source *implicitShape, omi bool) (shape world.Shape
 func roundShape(kind world.ShapeType, size shapeSize, omi bool) world.Shape {
 	radius, height := 0.25, 0.5
 	if omi {
-		radius, height = or(size.Radius, 0.5), 2
+		radius, height = lo.FromPtrOr(size.Radius, 0.5), 2
 		if kind == world.Capsule && size.Radius == nil {
 			height = 1
 		}
 	}
-	top, bottom := or(size.RadiusTop, radius), or(size.RadiusBottom, radius)
+	top, bottom := lo.FromPtrOr(size.RadiusTop, radius), lo.FromPtrOr(size.RadiusBottom, radius)
 	shape := world.NewShape(kind)
-	shape.Radius, shape.HalfHeight = max(top, bottom), or(size.Height, height)/2
+	shape.Radius, shape.HalfHeight = max(top, bottom), lo.FromPtrOr(size.Height, height)/2
 	if omi && kind == world.Capsule && size.Radius != nil { // in that older form the height takes in the caps
 		shape.HalfHeight = max(0, shape.HalfHeight-radius)
 	}
@@ -197,7 +198,7 @@ func planeShape(size shapeSize) world.Shape {
 		return shape
 	}
 	const endless = 2000
-	x, z := or(size.SizeX, endless)/2, or(size.SizeZ, endless)/2
+	x, z := lo.FromPtrOr(size.SizeX, endless)/2, lo.FromPtrOr(size.SizeZ, endless)/2
 	shape.Type, shape.Class = world.TriangleMesh, "finite plane"
 	shape.Mesh = &world.Mesh{
 		Vertices:  []world.Vec3{{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}},

@@ -6,12 +6,11 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
-var locked = world.JointAxis{Limits: world.Some([2]float64{})}
-
 func isLocked(axis world.JointAxis) bool {
-	return axis.Limits == locked.Limits && !axis.LimitStiffness.Known
+	return axis.Limits == world.Locked.Limits && !axis.LimitStiffness.Known
 }
 func isFree(axis world.JointAxis) bool { return axis == world.JointAxis{} }
 
@@ -39,7 +38,7 @@ func (im *importer) readJoints() {
 			// Godot writes its solver's bias, which has no unit, where the stiffness of a limit belongs.
 			settings.apply(def, omi, omi && strings.HasPrefix(im.doc.Asset.Generator, "Godot"))
 		}
-		or(n.Extras.value, nodeExtras{}).restoreJoint(def)
+		lo.FromPtrOr(n.Extras.value, nodeExtras{}).restoreJoint(def)
 		im.frame.Joints = append(im.frame.Joints, world.Joint{ID: world.ID(len(im.frame.Joints) + 1), JointDef: def})
 	}
 }
@@ -62,12 +61,12 @@ func (s *jointSettings) apply(def *world.JointDef, omi, firmLimits bool) {
 	var distance world.JointAxis
 	coneAxis := -1
 	for _, limit := range s.Limits {
-		bounds := [2]float64{or(limit.Min, math.Inf(-1)), or(limit.Max, math.Inf(1))}
+		bounds := [2]float64{lo.FromPtrOr(limit.Min, math.Inf(-1)), lo.FromPtrOr(limit.Max, math.Inf(1))}
 		if limit.Min == nil && limit.Max == nil {
 			continue
 		}
 		var soft world.JointAxis
-		if or(limit.Stiffness, -1) > 0 && !firmLimits {
+		if lo.FromPtrOr(limit.Stiffness, -1) > 0 && !firmLimits {
 			soft.LimitStiffness, soft.LimitDamping = optional(limit.Stiffness), optional(limit.Damping)
 		}
 		// On several axes, KHR bounds one distance or one angle.
@@ -116,19 +115,19 @@ const firmMotor = 1e6
 
 // apply keeps a drive as [rules.Engine.Drives] reads it: the damping pulls towards the motor's speed, and the motor's force caps the whole.
 func (d jointDrive) apply(axis *world.JointAxis) {
-	stiffness, damping := or(d.Stiffness, 0), or(d.Damping, 0)
+	stiffness, damping := lo.FromPtrOr(d.Stiffness, 0), lo.FromPtrOr(d.Damping, 0)
 	if stiffness <= 0 && damping <= 0 {
 		return
 	}
 	axis.Acceleration, axis.MotorForce = strings.EqualFold(d.Mode, "acceleration"), optional(d.MaxForce)
 	if stiffness > 0 {
-		axis.Stiffness, axis.Target = world.Some(stiffness), world.Some(or(d.PositionTarget, 0))
+		axis.Stiffness, axis.Target = world.Some(stiffness), world.Some(lo.FromPtrOr(d.PositionTarget, 0))
 	}
 	firm := stiffness <= 0 && damping == firmMotor
 	if !firm {
 		axis.Damping = optional(d.Damping)
 	}
-	if speed := or(d.VelocityTarget, 0); speed != 0 || firm {
+	if speed := lo.FromPtrOr(d.VelocityTarget, 0); speed != 0 || firm {
 		axis.MotorSpeed = world.Some(speed)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // loaded is something that is read once, even if that fails.
@@ -162,7 +163,7 @@ func (im *importer) patch(a *accessor, values []float64, lanes int) error {
 func (im *importer) mesh(index *int) (*world.Mesh, error) {
 	source := item(im.doc.Meshes, index)
 	if source == nil {
-		return nil, fmt.Errorf("there is no mesh %d", or(index, -1))
+		return nil, fmt.Errorf("there is no mesh %d", lo.FromPtrOr(index, -1))
 	}
 	return once(im.meshes, source, func() (*world.Mesh, error) {
 		joined := &world.Mesh{Name: source.Name}
@@ -200,7 +201,7 @@ func (im *importer) addPrimitive(to *world.Mesh, part primitive) error {
 		corner, count = func(i int) uint32 { return base + uint32(indices[i]) }, len(indices)
 	}
 	for i := 2; i < count; i++ {
-		switch mode := or(part.Mode, triangleList); {
+		switch mode := lo.FromPtrOr(part.Mode, triangleList); {
 		case mode == triangleList && i%3 == 2, mode == triangleStrip && i%2 == 0:
 			to.Triangles = append(to.Triangles, [3]uint32{corner(i - 2), corner(i - 1), corner(i)})
 		case mode == triangleStrip:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/world"
 )
@@ -31,7 +32,7 @@ func (n *node) matrix() mgl64.Mat4 {
 	if n.Matrix != nil {
 		return *n.Matrix
 	}
-	return compose(world.Pose{Position: n.Translation, Rotation: quatOf(n.Rotation)}, or(n.Scale, unitScale))
+	return compose(world.Pose{Position: n.Translation, Rotation: quatOf(n.Rotation)}, lo.FromPtrOr(n.Scale, unitScale))
 }
 
 // decompose splits a matrix, and reports whether it also has a shear, which the parts leave out.

@@ -1,6 +1,7 @@
 package pvd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -135,9 +136,7 @@ func (m *model) apply(c *cursor) {
 			m.section(scene, kind == beginSection)
 		}
 	default:
-		if !m.applyValue(kind, c) && !m.applyOther(kind, c) && c.err == nil {
-			c.err = fmt.Errorf("an event is of the unknown kind %d", kind)
-		}
+		m.applyValue(kind, c)
 	}
 }
 
@@ -165,7 +164,7 @@ func (m *model) addMessage(c *cursor) {
 	m.limit(len(added.entries), maxProperties, "properties in a message")
 }
 
-func (m *model) applyValue(kind byte, c *cursor) bool {
+func (m *model) applyValue(kind byte, c *cursor) {
 	switch kind {
 	case setValue:
 		o, name, kind, count := m.objects[c.u64()], m.word(c), m.name(c), c.u32()
@@ -191,12 +190,11 @@ func (m *model) applyValue(kind byte, c *cursor) bool {
 		o, name, target := m.objects[c.u64()], m.word(c), c.u64()
 		m.refer(o, name, target, kind == addReference)
 	default:
-		return false
+		m.applyOther(kind, c)
 	}
-	return true
 }
 
-func (m *model) applyOther(kind byte, c *cursor) bool {
+func (m *model) applyOther(kind byte, c *cursor) {
 	switch kind {
 	case setPickable, setTopLevel:
 		c.take(8 + 1)
@@ -222,9 +220,8 @@ func (m *model) applyOther(kind byte, c *cursor) bool {
 	case shiftOrigin:
 		m.shift(m.objects[c.u64()], vecOf(c.take(12)))
 	default:
-		return false
+		c.err = cmp.Or(c.err, fmt.Errorf("an event is of the unknown kind %d", kind))
 	}
-	return true
 }
 
 func (m *model) section(scene *object, begins bool) {

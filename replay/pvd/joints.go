@@ -81,7 +81,7 @@ func (m *model) defineJoint(j *object, dt float64) *world.JointDef {
 	case "PxSphericalJoint":
 		if def.Type = world.BallJoint; j.flag("SphericalJointFlags", "eLIMIT_ENABLED") {
 			y, z := j.real("LimitCone.YAngle"), j.real("LimitCone.ZAngle")
-			def.Type, def.Axes = world.ConeJoint, []world.JointAxis{locked, locked, locked, {}, limited(j, "LimitCone.", -y, y), limited(j, "LimitCone.", -z, z)}
+			def.Type, def.Axes = world.ConeJoint, []world.JointAxis{world.Locked, world.Locked, world.Locked, {}, limited(j, "LimitCone.", -y, y), limited(j, "LimitCone.", -z, z)}
 		}
 	case "PxDistanceJoint":
 		def.Type, def.JointAxis = world.DistanceJoint, distanceAxis(j)
@@ -91,10 +91,8 @@ func (m *model) defineJoint(j *object, dt float64) *world.JointDef {
 	return def
 }
 
-var locked = world.JointAxis{Limits: world.Some([2]float64{})}
-
 func limited(j *object, prefix string, lower, upper float64) world.JointAxis {
-	axis := world.JointAxis{Limits: world.Some([2]float64{lower, upper})}
+	axis := world.Between(lower, upper)
 	if j.real(prefix+"Stiffness") > 0 {
 		axis.LimitStiffness, axis.LimitDamping = j.optional(prefix+"Stiffness"), j.optional(prefix+"Damping")
 	}
@@ -112,7 +110,7 @@ func distanceAxis(j *object) world.JointAxis {
 	if j.flag("DistanceJointFlags", "eSPRING_ENABLED") {
 		return limited(j, "", lower, upper)
 	}
-	return world.JointAxis{Limits: world.Some([2]float64{lower, upper})}
+	return world.Between(lower, upper)
 }
 
 func sixAxes(j *object, forceOf func(string) world.Opt[float64]) []world.JointAxis {
@@ -128,7 +126,7 @@ func sixAxes(j *object, forceOf func(string) world.Opt[float64]) []world.JointAx
 	for i, name := range []string{"eX", "eY", "eZ", "eTWIST", "eSWING1", "eSWING2"} {
 		switch j.uint("Motion[" + name + "]") {
 		case isLocked:
-			axes[i] = locked
+			axes[i] = world.Locked
 			continue
 		case isLimited:
 		default:

@@ -120,6 +120,7 @@ func (m *model) newObject(c *class, address uint64) *object {
 		c.fix()
 	}
 	o := &object{class: c, address: address, data: make([]byte, c.layout.Size), revision: 1}
+	o.texts, o.lists, o.links = map[string]string{}, map[string]*list{}, map[string][]uint64{}
 	m.charge(o, len(o.data)+256)
 	return o
 }
@@ -173,9 +174,7 @@ func (m *model) set(o *object, name, kind string, count int, data []byte) {
 
 func (m *model) setText(o *object, name, text string) {
 	if o.texts[name] != text {
-		if o.texts == nil {
-			o.texts = map[string]string{}
-		}
+
 		m.charge(o, len(text)-len(o.texts[name]))
 		o.texts[name] = text
 		o.revision++
@@ -186,9 +185,7 @@ func (m *model) setList(o *object, name, kind string) *list {
 	if o == nil {
 		return nil
 	}
-	if o.lists == nil {
-		o.lists = map[string]*list{}
-	}
+
 	if old := o.lists[name]; old != nil {
 		m.charge(o, -len(old.data))
 	}
@@ -229,9 +226,7 @@ func (m *model) refer(o *object, name string, target uint64, add bool) {
 	if o == nil {
 		return
 	}
-	if o.links == nil {
-		o.links = map[string][]uint64{}
-	}
+
 	if add {
 		o.links[name] = append(o.links[name], target)
 	} else if at := slices.Index(o.links[name], target); at >= 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 var combines = map[string]world.Combine{"eMIN": world.CombineMinimum, "eMULTIPLY": world.CombineMultiply, "eMAX": world.CombineMaximum}
@@ -94,10 +95,7 @@ func (m *model) setTerrain(shape *world.Shape, geometry, field *object) {
 	}
 	if field.mesh == nil {
 		sample := func(column, row int) []byte { return samples[sampleSize*(column*rows+row):] }
-		heights := make([]float64, columns*rows)
-		for i := range heights {
-			heights[i] = float64(int16(le.Uint16(sample(i%columns, i/columns))))
-		}
+		heights := lo.Times(columns*rows, func(i int) float64 { return float64(int16(le.Uint16(sample(i%columns, i/columns)))) })
 		mesh, err := world.NewHeightfield(world.Grid{Columns: columns, Rows: rows}, heights)
 		if err != nil {
 			m.warn("a heightfield is left out: " + err.Error())

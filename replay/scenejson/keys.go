@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // key is one member of the JSON object that stands for a struct. Its functions take a pointer to the struct.
@@ -169,9 +170,6 @@ func readContacts(d *decoder, owner any) {
 
 func writeContacts(e *encoder, owner any) {
 	f := owner.(*world.FrameData)
-	contacts := make([]contact, len(f.Contacts))
-	for i, c := range f.Contacts {
-		contacts[i] = contact{c, f.ContactExtras[i]}
-	}
+	contacts := lo.Map(f.Contacts, func(c world.Contact, i int) contact { return contact{c, f.ContactExtras[i]} })
 	e.writeList(reflect.ValueOf(contacts), true)
 }

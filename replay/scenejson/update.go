@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // update is a frame's key "update". With it, the frame lists only what has changed since the one before.
@@ -77,10 +78,7 @@ func (d *decoder) applyUpdate(f *world.Frame) {
 	}
 	f.Bodies = merged(last.Bodies, f.Bodies, u.RemovedBodies, func(b *world.Body) world.ID { return b.ID })
 	f.Joints = merged(last.Joints, f.Joints, u.RemovedJoints, func(j *world.Joint) world.ID { return j.ID })
-	shapes := 0
-	for i := range f.Bodies {
-		shapes += len(f.Bodies[i].Shapes)
-	}
+	shapes := lo.SumBy(f.Bodies, func(b world.Body) int { return len(b.Shapes) })
 	if max(len(f.Bodies), len(f.Joints)) > world.MaxBodies || shapes > world.MaxShapes {
 		d.fail("the frame is over the limit of %d bodies or joints, or of %d shapes", world.MaxBodies, world.MaxShapes)
 	}

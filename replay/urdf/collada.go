@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
@@ -222,12 +223,7 @@ func (c *collada) positions(vertices *element) (points []world.Vec3, err error) 
 }
 
 func inputOf(e *element, semantic string) *element {
-	for _, input := range e.all("input") {
-		if strings.EqualFold(input.attribute("semantic"), semantic) {
-			return input
-		}
-	}
-	return nil
+	return lo.FindOrElse(e.all("input"), nil, func(input *element) bool { return strings.EqualFold(input.attribute("semantic"), semantic) })
 }
 
 // wholeAttribute is zero for one that is absent.

@@ -81,7 +81,6 @@ func (r *robot) joint(e *element, origin world.Pose) *world.JointDef {
 		Name: e.attribute("name"), Type: kind, Class: name, Articulated: true,
 		FrameA: world.Some(origin.Mul(onAxis)), FrameB: world.Some(onAxis),
 	}
-	locked := world.JointAxis{Limits: world.Some([2]float64{})}
 	switch limit := e.child("limit"); name {
 	case "revolute", "prismatic":
 		// Lower above upper is Bullet's way to say that there is no limit.
@@ -89,7 +88,7 @@ func (r *robot) joint(e *element, origin world.Pose) *world.JointDef {
 			def.Limits = world.Some([2]float64{lower, upper})
 		}
 	case "planar":
-		def.Axes = []world.JointAxis{locked, {}, {}, {}, locked, locked}
+		def.Axes = []world.JointAxis{world.Locked, {}, {}, {}, world.Locked, world.Locked}
 	case "floating":
 		def.Axes = make([]world.JointAxis, 6)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // element is an XML element, with its name and its attributes' in lower case. A nil one has nothing.
@@ -42,12 +43,7 @@ func (e *element) all(name string) (found []*element) {
 	if e == nil {
 		return nil
 	}
-	for _, child := range e.children {
-		if child.name == name {
-			found = append(found, child)
-		}
-	}
-	return found
+	return lo.Filter(e.children, func(child *element, _ int) bool { return child.name == name })
 }
 
 func (e *element) child(name string) *element {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // ErrWorldGone reports that the game has destroyed a world, so another must be found.
@@ -130,11 +131,5 @@ func Adapters(target *Target) (asked []Adapter, expected bool) {
 
 // Names lists the engines that can be recognised by their markers.
 func Names() []string {
-	var names []string
-	for _, adapter := range adapters {
-		if len(adapter.Markers()) > 0 {
-			names = append(names, adapter.Name())
-		}
-	}
-	return names
+	return lo.FilterMap(adapters, func(a Adapter, _ int) (string, bool) { return a.Name(), len(a.Markers()) > 0 })
 }

@@ -3,7 +3,6 @@ package kit
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
@@ -144,7 +143,7 @@ func (b *Builder) DefineBodies(define func(body Body, raw Object) *world.BodyDef
 				def := cmp.Or(define(body, b.View(body.Raw)), &world.BodyDef{})
 				b.label(e, &def.Name, &def.Asset, &def.Owner)
 				if def.Name == "" {
-					def.Name = defaultName(def.Shapes, e.id)
+					def.Name = world.DefaultName(def.Shapes, e.id)
 				}
 				if err := b.Err(); err != nil {
 					b.Note("%s can't be read in full: %v", def.Name, err)
@@ -169,16 +168,6 @@ func shared[T any](old, made *T) *T {
 func (b *Builder) label(e *entry, name, asset, owner *string) {
 	label := b.labels.of(e.address)
 	*name, *asset, *owner = cmp.Or(label.Name, *name), cmp.Or(label.Asset, *asset), cmp.Or(label.Owner, *owner)
-}
-
-func defaultName(shapes []world.Shape, id world.ID) string {
-	kind := "body"
-	if len(shapes) == 1 {
-		kind = shapes[0].Type.String()
-	} else if len(shapes) > 1 {
-		kind = "compound"
-	}
-	return kind + " " + strconv.FormatInt(int64(id), 10)
 }
 
 func (b *Builder) limitShapes() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Engine is what is particular to one engine. The kit does the rest of finding its worlds and choosing their layout.
@@ -127,12 +128,7 @@ func (e *Engine) findWith(ctx context.Context, target *Target, layouts, spare []
 }
 
 func (e *Engine) candidates(ctx context.Context, target *Target, layouts []*Layout) ([]uint64, error) {
-	var addresses []uint64
-	for _, root := range target.Roots {
-		if root.Engine == e.Name {
-			addresses = append(addresses, root.Object)
-		}
-	}
+	addresses := lo.FilterMap(target.Roots, func(root Root, _ int) (uint64, bool) { return root.Object, root.Engine == e.Name })
 	if len(addresses) > 0 {
 		return addresses, nil
 	}

@@ -9,15 +9,13 @@ import (
 	"time"
 
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 // Used names the engines whose markers are in a program or its libraries. It
 // reads their files, and turns to fallback, which may be nil, for those that are gone.
 func Used(mappings []memory.Mapping, fallback memory.Reader) []string {
-	var names []string
-	for _, mapping := range constants(mappings) {
-		names = append(names, usedIn(mapping, fallback).engines...)
-	}
+	names := lo.FlatMap(constants(mappings), func(m memory.Mapping, _ int) []string { return usedIn(m, fallback).engines })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"io"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // coreNotes is what a dump says about its process.
@@ -77,10 +79,6 @@ func (n *coreNotes) add(kind uint32, note []byte) {
 
 // executable is the path of the program itself, or empty.
 func (n *coreNotes) executable() string {
-	for _, m := range n.files {
-		if m.Start <= n.headers && n.headers < m.End {
-			return m.Path
-		}
-	}
-	return ""
+	file, _ := lo.Find(n.files, func(m Mapping) bool { return m.Start <= n.headers && n.headers < m.End })
+	return file.Path
 }

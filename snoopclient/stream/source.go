@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/physbed/physbed/internal/plain"
+	"github.com/physbed/physbed/internal/wait"
 	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/world"
 )
@@ -23,18 +24,6 @@ const (
 
 // startGrace is how long Open waits for a game that was started a moment before.
 var startGrace = 2 * time.Second
-
-// Command goes to a host that asked for commands. A game never does.
-type Command = wire.Command
-
-// What a [Command] asks for.
-const (
-	Pause  = wire.Pause
-	Resume = wire.Resume
-	Step   = wire.Step
-	Grab   = wire.Grab
-	LetGo  = wire.LetGo
-)
 
 // Options say how a source behaves.
 type Options struct {
@@ -59,7 +48,7 @@ type Source struct {
 	info     world.Info
 	status   string    // why there is no connection
 	heard    time.Time // when the last frame came; zero while one waits to be taken
-	commands chan Command
+	commands chan wire.Command
 }
 
 // Open connects to "tcp://HOST:PORT" or "shm:NAME". ctx bounds only the connecting.
@@ -101,27 +90,18 @@ func (s *Source) connect(ctx context.Context) (io.ReadWriteCloser, error) {
 	return conn, err
 }
 
-func (s *Source) connectSoon(ctx context.Context, wait time.Duration) (io.ReadWriteCloser, error) {
+func (s *Source) connectSoon(ctx context.Context, limit time.Duration) (io.ReadWriteCloser, error) {
 	for start := time.Now(); ; {
 		conn, err := s.connect(ctx)
 		if !errors.Is(err, errAbsent) {
 			return conn, err
 		}
-		if time.Since(start) >= wait {
+		if time.Since(start) >= limit {
 			return nil, fmt.Errorf("%w; start the game with physbed's SDK, or check the address", err)
 		}
-		if !rest(ctx, retryInterval/4) {
-			return nil, ctx.Err()
+		if err := wait.For(ctx, retryInterval/4); err != nil {
+			return nil, err
 		}
-	}
-}
-
-func rest(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
 	}
 }
 
@@ -140,7 +120,7 @@ func (s *Source) receiveOnce(ctx context.Context, conn io.ReadWriteCloser) {
 }
 
 func (s *Source) receiveForever(ctx context.Context) {
-	for seen, pause := false, time.Duration(0); rest(ctx, pause); {
+	for seen, pause := false, time.Duration(0); wait.For(ctx, pause) == nil; {
 		conn, err := s.connect(ctx)
 		if pause = retryInterval; err == nil {
 			err, seen, pause = s.receive(ctx, conn, seen), true, 5*retryInterval
@@ -208,7 +188,7 @@ func (s *Source) update(info world.Info, heard time.Time) {
 }
 
 func (s *Source) startCommands(ctx context.Context, out io.Writer) {
-	commands := make(chan Command, 256)
+	commands := make(chan wire.Command, 256)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.commands = commands
@@ -232,7 +212,7 @@ func (s *Source) TakesCommands() bool {
 }
 
 // Send queues a command for the host, and never waits.
-func (s *Source) Send(command Command) error {
+func (s *Source) Send(command wire.Command) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.commands == nil {
@@ -268,15 +248,7 @@ func (s *Source) Next(ctx context.Context) (*world.Frame, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case frame, ok := <-s.frames:
-		if !ok {
-			return nil, cmp.Or(s.err, io.EOF)
-		}
-		return frame, nil
-	}
+	return wait.Next(ctx, s.frames, func() error { return cmp.Or(s.err, io.EOF) })
 }
 
 // Close implements [world.Source].

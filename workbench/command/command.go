@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Command is one named action.
@@ -68,10 +70,7 @@ func (c *Command) FullTitle() string {
 
 // Signature shows how to call the command: "play.go_to(frame)".
 func (c *Command) Signature() string {
-	names := make([]string, len(c.Params))
-	for i, param := range c.Params {
-		names[i] = param.Name
-	}
+	names := lo.Map(c.Params, func(param Param, _ int) string { return param.Name })
 	return c.Name + "(" + strings.Join(names, ", ") + ")"
 }
 

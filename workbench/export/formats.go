@@ -12,6 +12,7 @@ import (
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/snoopclient/objectfile"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Format is a kind of file that frames can be saved as.
@@ -54,10 +55,7 @@ var Formats = []*Format{
 
 // Extensions lists those of all the formats, for a message.
 func Extensions() string {
-	var extensions []string
-	for _, format := range Formats {
-		extensions = append(extensions, format.Extension)
-	}
+	extensions := lo.Map(Formats, func(format *Format, _ int) string { return format.Extension })
 	slices.Sort(extensions)
 	return strings.Join(extensions, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/viewport/render"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 func writePNG(j *job) error {
@@ -74,9 +75,7 @@ func RestoreView(view *viewport.View, repro world.Repro) {
 		}
 	}
 	shared := repro.View
-	if normal := shared.SectionNormal.Normalize(); world.Finite(normal) && world.Finite(shared.SectionPoint) {
-		view.Section = viewport.Section{Point: shared.SectionPoint, Normal: normal}
-	}
+	view.Section = viewport.SectionOf(shared)
 	view.Hidden, view.Isolated = Visibility(view.Frame, shared)
 	for _, mode := range viewport.ColorModes() {
 		if mode.Key() == shared.ColorBy {
@@ -107,9 +106,5 @@ func Matches(frame *world.Frame, refs []world.Ref, searches ...string) (set map[
 			refs, mistakes = append(slices.Clip(refs), found...), errors.Join(mistakes, err)
 		}
 	}
-	set = make(map[world.Ref]bool, len(refs))
-	for _, ref := range refs {
-		set[ref] = true
-	}
-	return set, mistakes
+	return lo.SliceToMap(refs, func(ref world.Ref) (world.Ref, bool) { return ref, true }), mistakes
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/replay"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 const (
@@ -96,7 +97,7 @@ func (h *History) Snapshot() Snapshot {
 
 // Add keeps a frame and returns its position.
 func (h *History) Add(frame *world.Frame, arrival time.Time) int {
-	size := FrameBytes(frame)
+	size := frame.Size()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.frames.fresh = append(h.frames.fresh, frame)
@@ -127,14 +128,7 @@ func (h *History) WaitForRoom(ctx context.Context) {
 func (h *History) crowded() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return len(h.sizes) > 2 && sum(h.sizes) > h.budget/2
-}
-
-func sum(sizes []int) (total int) {
-	for _, size := range sizes {
-		total += size
-	}
-	return total
+	return len(h.sizes) > 2 && lo.Sum(h.sizes) > h.budget/2
 }
 
 // Compress packs older frames as they come, and drops the oldest, until ctx ends.
@@ -170,7 +164,7 @@ func (h *History) due() []*world.Frame {
 	switch count := len(h.sizes); {
 	case count >= packFrames+keptFresh:
 		return h.frames.fresh[:packFrames]
-	case count > 2 && sum(h.sizes) > h.budget/4:
+	case count > 2 && lo.Sum(h.sizes) > h.budget/4:
 		return h.frames.fresh[:count-1-min(count/4, keptFresh)]
 	}
 	return nil

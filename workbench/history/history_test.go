@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 var crate = &world.BodyDef{Name: "crate"}
@@ -27,7 +28,7 @@ func TestTheHistoryStaysWithinItsBudgetAndGivesBackWholeFrames(t *testing.T) {
 	var early Snapshot
 	for i := range count {
 		h.Add(stirred(i), start.Add(time.Duration(i)*time.Second))
-		err, used := h.shrink(), sum(h.sizes)
+		err, used := h.shrink(), lo.Sum(h.sizes)
 		for _, packed := range h.frames.packs {
 			used += packed.Size()
 		}
@@ -40,7 +41,7 @@ func TestTheHistoryStaysWithinItsBudgetAndGivesBackWholeFrames(t *testing.T) {
 	}
 	kept := h.Snapshot()
 	first, end := kept.Range()
-	if uncompressed := budget / FrameBytes(stirred(0)); first == 0 || end != count || end-first < 3*uncompressed {
+	if uncompressed := budget / stirred(0).Size(); first == 0 || end != count || end-first < 3*uncompressed {
 		t.Fatalf("it holds %d to %d, and would hold %d uncompressed", first, end, uncompressed)
 	}
 	for position := end - 1; position >= first; position -= 7 {

@@ -15,7 +15,6 @@ import (
 
 	"github.com/physbed/physbed/analysis/check"
 	"github.com/physbed/physbed/internal/atomicfile"
-	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world"
 )
@@ -52,12 +51,12 @@ func Find(folder string) (Project, error) {
 
 // Load reads a project file.
 func Load(path string) (Project, error) {
-	file, err := os.Open(path)
+	const largest = 1 << 20
+	data, err := textfile.ReadFile(path, largest)
 	if err != nil {
 		return Project{}, fmt.Errorf("read the project file: %w", err)
 	}
-	defer file.Close()
-	project, err := parse(file)
+	project, err := parse(data)
 	if err != nil {
 		return Project{}, fmt.Errorf("project file %s: %w", path, err)
 	}
@@ -74,14 +73,9 @@ func (p Project) Reload() (Project, error) {
 	return loaded, err
 }
 
-func parse(r io.Reader) (project Project, err error) {
-	const largest = 1 << 20
-	data, err := bounded.ReadAll(r, largest)
-	if err != nil {
-		return project, err
-	}
-	if data, err = textfile.Decode(data); err != nil || len(bytes.TrimSpace(data)) == 0 {
-		return project, err
+func parse(data []byte) (project Project, err error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return project, nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // a misspelt key would otherwise do nothing, silently

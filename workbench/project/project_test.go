@@ -35,7 +35,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"groupNames": 3}`:                              "line 1, key groupNames: found a number",
 		"{} {}":                                          "after the closing brace",
 	} {
-		if _, err := parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -44,7 +44,7 @@ func TestMistakesAreNamed(t *testing.T) {
 func FuzzAProjectThatLoadsCanBeUsed(f *testing.F) {
 	f.Add("\ufeff" + `{"checks": {"mute": ["teleport"], "thresholds": {"top-heavy": 5}}, "groupNames": ["a"]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if p, err := parse(strings.NewReader(text)); err == nil && p.Checks.Validate() != nil {
+		if p, err := parse([]byte(text)); err == nil && p.Checks.Validate() != nil {
 			t.Error("an invalid project was accepted")
 		}
 	})

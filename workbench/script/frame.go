@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 func (s *Session) frame(thread *starlark.Thread) (*world.Frame, error) {
@@ -53,11 +55,7 @@ func valueOf(node prop.Node) starlark.Value {
 	case prop.List:
 		return starlark.MakeInt(node.Len)
 	case prop.Vector:
-		lanes := make([]starlark.Value, len(node.Floats))
-		for i, x := range node.Floats {
-			lanes[i] = starlark.Float(x)
-		}
-		return starlark.NewList(lanes)
+		return starlark.NewList(lo.Map(node.Floats, func(x float64, _ int) starlark.Value { return starlark.Float(x) }))
 	case prop.Unsigned:
 		return starlark.MakeUint64(uint64(node.Int))
 	case prop.Integer:
@@ -69,33 +67,21 @@ func valueOf(node prop.Node) starlark.Value {
 	return starlark.String(node.String())
 }
 
-func (s *Session) bodies(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	return s.names(thread, b, args, kwargs, func(frame *world.Frame) (names []starlark.Value) {
-		for i := range frame.Bodies {
-			names = append(names, starlark.String(frame.Bodies[i].Label()))
+// lister makes a function that lists names from the frame.
+func (s *Session) lister(list func(*world.Frame) []starlark.Value) builtin {
+	return func(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		frame, err := s.frame(thread)
+		if err = cmp.Or(starlark.UnpackArgs(b.Name(), args, kwargs), err); err != nil {
+			return nil, err
 		}
-		return names
-	})
+		return starlark.NewList(list(frame)), nil
+	}
 }
 
-func (s *Session) joints(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	return s.names(thread, b, args, kwargs, func(frame *world.Frame) (names []starlark.Value) {
-		for i := range frame.Joints {
-			names = append(names, starlark.String("joint:"+frame.Joints[i].Label()))
-		}
-		return names
-	})
+func bodyNames(frame *world.Frame) []starlark.Value {
+	return lo.Map(frame.Bodies, func(b world.Body, _ int) starlark.Value { return starlark.String(b.Label()) })
 }
 
-func (s *Session) names(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-	list func(*world.Frame) []starlark.Value,
-) (starlark.Value, error) {
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs); err != nil {
-		return nil, err
-	}
-	frame, err := s.frame(thread)
-	if err != nil {
-		return nil, err
-	}
-	return starlark.NewList(list(frame)), nil
+func jointNames(frame *world.Frame) []starlark.Value {
+	return lo.Map(frame.Joints, func(j world.Joint, _ int) starlark.Value { return starlark.String("joint:" + j.Label()) })
 }

@@ -50,7 +50,7 @@ func NewSession(host Host, print func(line string)) *Session {
 	s := &Session{host: host, print: print}
 	s.globals = s.commandModules()
 	s.globals["math"] = math.Module
-	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.bodies, "joints": s.joints, "help": s.help} {
+	for name, builtin := range map[string]builtin{"call": s.call, "get": s.get, "bodies": s.lister(bodyNames), "joints": s.lister(jointNames), "help": s.help} {
 		s.globals[name] = starlark.NewBuiltin(name, builtin)
 	}
 	return s

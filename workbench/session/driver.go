@@ -1,7 +1,7 @@
 package session
 
 import (
-	"github.com/physbed/physbed/snoopclient/stream"
+	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
 )
@@ -35,7 +35,7 @@ type Host struct {
 
 type commandTaker interface {
 	TakesCommands() bool
-	Send(stream.Command) error
+	Send(wire.Command) error
 }
 
 func newHost(scope *work.Scope, source world.Source) *Host {
@@ -56,15 +56,15 @@ func (h *Host) connected() bool { return h.source != nil && h.source.TakesComman
 // checkConnection follows a host that resumes by itself when its viewer leaves.
 func (h *Host) checkConnection() { h.paused = h.paused && h.connected() }
 
-func (h *Host) send(command stream.Command) { h.scope.Report(h.source.Send(command)) }
+func (h *Host) send(command wire.Command) { h.scope.Report(h.source.Send(command)) }
 
 // SetPaused implements [Driver].
 func (h *Host) SetPaused(paused bool) {
 	switch {
 	case paused && !h.paused:
-		h.send(stream.Command{Action: stream.Pause})
+		h.send(wire.Command{Action: wire.Pause})
 	case !paused && h.paused:
-		h.send(stream.Command{Action: stream.Resume})
+		h.send(wire.Command{Action: wire.Resume})
 	}
 	h.paused = paused
 }
@@ -72,7 +72,7 @@ func (h *Host) SetPaused(paused bool) {
 // StepOnce implements [Driver].
 func (h *Host) StepOnce() {
 	h.paused = true
-	h.send(stream.Command{Action: stream.Step, Count: 1})
+	h.send(wire.Command{Action: wire.Step, Count: 1})
 }
 
 // SetSpeed does nothing: a host keeps its own pace.
@@ -80,8 +80,8 @@ func (*Host) SetSpeed(float64) {}
 
 // Pull pulls a point, in a body's space, towards a target until [Host.LetGo].
 func (h *Host) Pull(body world.ID, point, target world.Vec3) {
-	h.send(stream.Command{Action: stream.Grab, Body: body, Point: point, Target: target})
+	h.send(wire.Command{Action: wire.Grab, Body: body, Point: point, Target: target})
 }
 
 // LetGo ends a pull.
-func (h *Host) LetGo() { h.send(stream.Command{Action: stream.LetGo}) }
+func (h *Host) LetGo() { h.send(wire.Command{Action: wire.LetGo}) }

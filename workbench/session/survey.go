@@ -68,7 +68,6 @@ type Survey struct {
 	gaps        Series
 	eventCounts Series
 	log, events []Entry
-	dropped     bool
 
 	seconds, timed float64 // the length of those frames whose length is known, and their count
 	last           *world.FrameData
@@ -93,12 +92,11 @@ func (s *Survey) Marks() (gaps, events []Sample) {
 	return slices.Clone(s.gaps.Samples), slices.Clone(s.eventCounts.Samples)
 }
 
-// Entries returns the log and the events in order, which must not be written
-// to, and whether early ones were dropped for being too many.
-func (s *Survey) Entries() (log, events []Entry, dropped bool) {
+// Entries returns the log and the events in order, which must not be written to.
+func (s *Survey) Entries() (log, events []Entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.log, s.events, s.dropped
+	return s.log, s.events
 }
 
 // eachFigure visits a frame's timers, counts and counters.
@@ -196,11 +194,7 @@ func (s *Survey) addEntries(position int, frame *world.Frame) {
 	if len(frame.Events) > 0 {
 		s.eventCounts.add(Sample{position, float64(len(frame.Events))})
 	}
-	for _, entries := range []*[]Entry{&s.log, &s.events} {
-		if extra := len(*entries) - maxEntries; extra > 0 {
-			*entries, s.dropped = (*entries)[extra:], true
-		}
-	}
+	s.log, s.events = s.log[max(0, len(s.log)-maxEntries):], s.events[max(0, len(s.events)-maxEntries):]
 }
 
 // addLength measures the time since the last frame by the best clock that both have.

@@ -21,7 +21,7 @@ func TestTheSurveyStaysSmallAndKeepsASpike(t *testing.T) {
 	for _, sample := range samples {
 		found = found || sample == Sample{spike, 90}
 	}
-	if log, _, dropped := survey.Entries(); !found || len(samples) > maxSamples || len(log) != maxEntries || !dropped {
+	if log, _ := survey.Entries(); !found || len(samples) > maxSamples || len(log) != maxEntries {
 		t.Errorf("spike kept: %v, in %d samples; %d log lines", found, len(samples), len(log))
 	}
 }

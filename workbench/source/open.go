@@ -62,18 +62,13 @@ func Open(ctx context.Context, name string, options Options) (world.Source, erro
 		return opened, nil
 	}
 	opened, err := openPath(ctx, name, options)
-	if errors.Is(err, fs.ErrNotExist) && !exists(name) {
+	if _, absent := os.Stat(name); errors.Is(err, fs.ErrNotExist) && absent != nil {
 		err = errors.New("there is no such file; a source is a path, -, pid:1234, name:mygame, tcp://HOST:PORT, shm:NAME, listen:PORT, pvd:PORT or demo:NAME")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", name, err)
 	}
 	return opened, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func openPath(ctx context.Context, path string, options Options) (world.Source, error) {
@@ -117,7 +112,7 @@ func openPipe(ctx context.Context, name string, pipe io.Reader, options Options)
 		return nil, err
 	}
 	if kind.read != nil {
-		return kind.read(ctx, name, in, options)
+		return newPiped(name, kind.read(in)), nil
 	}
 	// In a folder of its own the copy can have the pipe's name, and finds no stranger's meshes beside it.
 	folder, remove, err := atomicfile.Scratch()

@@ -1,22 +1,19 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 
+	"github.com/physbed/physbed/internal/wait"
+	"github.com/physbed/physbed/snoopclient/stream"
 	"github.com/physbed/physbed/world"
 )
 
-// frameReader yields frames from a pipe, where a read can't be cancelled.
-type frameReader interface {
-	Next() (*world.Frame, error)
-	Info() world.Info
-}
-
-// piped makes a frameReader a live source, by reading on a goroutine of its own.
+// piped makes a stream.FrameReader a live source, by reading on a goroutine of its own.
 type piped struct {
 	name   string
 	frames chan *world.Frame
@@ -27,14 +24,14 @@ type piped struct {
 	err   error // why frames was closed
 }
 
-func newPiped(name string, reader frameReader) *piped {
+func newPiped(name string, reader stream.FrameReader) *piped {
 	ctx, cancel := context.WithCancel(context.Background())
 	p := &piped{name: name, frames: make(chan *world.Frame), close: cancel}
 	go p.pump(ctx, reader)
 	return p
 }
 
-func (p *piped) pump(ctx context.Context, reader frameReader) {
+func (p *piped) pump(ctx context.Context, reader stream.FrameReader) {
 	defer close(p.frames)
 	for {
 		frame, err := reader.Next()
@@ -67,20 +64,7 @@ func (p *piped) Info() world.Info {
 }
 
 func (p *piped) Next(ctx context.Context) (*world.Frame, error) {
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case frame, ok := <-p.frames:
-		if ok {
-			return frame, nil
-		}
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.err == nil {
-		return nil, io.EOF
-	}
-	return nil, p.err
+	return wait.Next(ctx, p.frames, func() error { return cmp.Or(p.err, io.EOF) })
 }
 
 func (p *piped) Close() error {

@@ -94,6 +94,14 @@ type worldFollower struct {
 	silent map[int]int // the frames of other worlds since each one's last
 }
 
+func (f *worldFollower) next(ctx context.Context, from world.Live) (*world.Frame, error) {
+	for {
+		if frame, err := from.Next(ctx); err != nil || f.passes(frame) {
+			return frame, err
+		}
+	}
+}
+
 // passes reports whether a frame is of the chosen world.
 func (f *worldFollower) passes(frame *world.Frame) bool {
 	const patience = 30

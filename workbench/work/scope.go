@@ -9,6 +9,8 @@ import (
 	"log"
 	"runtime/debug"
 	"time"
+
+	"github.com/physbed/physbed/internal/wait"
 )
 
 // Scope is a lifetime for jobs. Cancelling it cancels them, and drops the results that
@@ -85,14 +87,7 @@ func (s *Scope) Report(err error) {
 }
 
 // Sleep waits, and reports whether the scope is still alive.
-func (s *Scope) Sleep(wait time.Duration) bool {
-	select {
-	case <-s.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
-}
+func (s *Scope) Sleep(duration time.Duration) bool { return wait.For(s, duration) == nil }
 
 // Guard runs a function on the owner's goroutine, and reports a panic in it. A fault
 // in one panel must not cost the user the history of a bug that is hard to repeat.

@@ -73,8 +73,6 @@ func (a Axis) convert(positionSign, motorSign float64) world.JointAxis {
 	return axis
 }
 
-var locked = world.JointAxis{Limits: world.Some([2]float64{})}
-
 func joint(t world.JointType, frameA, frameB world.Pose) *world.JointDef {
 	return &world.JointDef{Type: t, FrameA: world.Some(frameA), FrameB: world.Some(frameB)}
 }
@@ -101,7 +99,7 @@ func Hinge(frameA, frameB world.Pose, useReferenceFrameA bool, axis Axis) *world
 // AngularOnly turns a hinge into one that leaves all travel free, as setAngularOnly does.
 func AngularOnly(hinge *world.JointDef) {
 	hinge.Type, hinge.Class = world.GenericJoint, "btHingeConstraint"
-	hinge.Axes = []world.JointAxis{{}, {}, {}, hinge.JointAxis, locked, locked}
+	hinge.Axes = []world.JointAxis{{}, {}, {}, hinge.JointAxis, world.Locked, world.Locked}
 	hinge.JointAxis = world.JointAxis{}
 }
 
@@ -122,7 +120,7 @@ func Slider(frameA, frameB world.Pose, useLinearReferenceFrameA bool, linear, an
 		return def
 	}
 	def.Type, def.Class = world.GenericJoint, "btSliderConstraint"
-	def.Axes = []world.JointAxis{travel, locked, locked, angular.convert(1, -1), locked, locked}
+	def.Axes = []world.JointAxis{travel, world.Locked, world.Locked, angular.convert(1, -1), world.Locked, world.Locked}
 	return def
 }
 
@@ -137,12 +135,12 @@ func ConeTwist(frameA, frameB world.Pose, swingSpan1, swingSpan2, twistSpan floa
 	}
 	swing := func(limit float64) world.JointAxis {
 		if limit < lockedBelow {
-			return locked
+			return world.Locked
 		}
 		return span(limit)
 	}
 	def := joint(world.ConeJoint, frameA, frameB)
-	def.Axes = []world.JointAxis{locked, locked, locked, span(twistSpan), swing(swingSpan2), swing(swingSpan1)}
+	def.Axes = []world.JointAxis{world.Locked, world.Locked, world.Locked, span(twistSpan), swing(swingSpan2), swing(swingSpan1)}
 	return def
 }
 
@@ -189,7 +187,7 @@ func (l Link) Joint() *world.JointDef {
 		world.Pose{Position: world.Vec3{}.Sub(l.PivotToCenter), Rotation: onAxis})
 	def.Articulated = true
 	if l.JointType == PlanarLink {
-		def.Axes = []world.JointAxis{locked, {}, {}, {}, locked, locked}
+		def.Axes = []world.JointAxis{world.Locked, {}, {}, {}, world.Locked, world.Locked}
 	}
 	return def
 }

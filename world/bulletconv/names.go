@@ -128,21 +128,8 @@ func HasCCD(motionThreshold float64) bool {
 
 // MassOf inverts m_inverseMass. A dynamic body with none can't be pushed.
 func MassOf(inverseMass float64, motion world.Motion) float64 {
-	switch {
-	case inverseMass != 0:
-		return 1 / inverseMass
-	case motion == world.Dynamic:
+	if inverseMass == 0 && motion == world.Dynamic {
 		return math.Inf(1)
 	}
-	return 0
-}
-
-// InertiaOf inverts m_invInertiaLocal. Zero locks an axis in both.
-func InertiaOf(inverse world.Vec3) (inertia world.Vec3) {
-	for i, v := range inverse {
-		if v != 0 {
-			inertia[i] = 1 / v
-		}
-	}
-	return inertia
+	return world.Reciprocal(inverseMass)
 }

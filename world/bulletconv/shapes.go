@@ -2,7 +2,6 @@ package bulletconv
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/physbed/physbed/world"
 )
@@ -180,18 +179,4 @@ func Unknown(class string, bounds world.Bounds) world.Shape {
 		shape.Position, shape.HalfExtents = bounds.Center(), bounds.Size().Mul(0.5)
 	}
 	return shape
-}
-
-// BodyName makes a name such as "capsule 12", since Bullet keeps none.
-func BodyName(shapes []world.Shape, id world.ID) string {
-	kind := "compound"
-	switch {
-	case len(shapes) == 0:
-		kind = "body"
-	case len(shapes) == 1 && shapes[0].Type == world.UnknownShape && shapes[0].Class != "":
-		kind = shapes[0].Class
-	case len(shapes) == 1:
-		kind = shapes[0].Type.String()
-	}
-	return kind + " " + strconv.FormatInt(int64(id), 10)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Hull is a convex hull, true to a millionth of its size. Its vertices are some
@@ -30,11 +31,7 @@ func ConvexHull(points []world.Vec3) *Hull {
 }
 
 func gather(points []world.Vec3, indices []int) []world.Vec3 {
-	picked := make([]world.Vec3, len(indices))
-	for i, index := range indices {
-		picked[i] = points[index]
-	}
-	return picked
+	return lo.Map(indices, func(index, _ int) world.Vec3 { return points[index] })
 }
 
 // gridSteps is as fine as a grid can be while its volumes fit in 64 bits. On a
@@ -156,11 +153,7 @@ func quickhull(points []gridPoint, a, b, c, d int) [][3]int {
 		h.grow(back, d)
 	}
 	h.faces = slices.DeleteFunc(h.faces, func(face *hullFace) bool { return face.removed })
-	all := make([]int, len(points))
-	for i := range all {
-		all[i] = i
-	}
-	h.assign(all, h.faces)
+	h.assign(lo.Range(len(points)), h.faces)
 	for i := 0; i < len(h.faces); i++ {
 		if face := h.faces[i]; len(face.outside) > 0 {
 			h.grow(face, h.farthest(face))

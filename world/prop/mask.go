@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+
+	"github.com/samber/lo"
 )
 
 // Mask tells a type's own values from the bytes between and beyond them, which
@@ -221,10 +223,7 @@ func bySibling(class *Type, classAt int, field Field, name string, blank func(ow
 }
 
 func (k *sieveMaker) keepCase(union *Type) func([]byte, int64) {
-	members := make([]sieve, len(union.Fields))
-	for i, member := range union.Fields {
-		members[i] = k.of(member.Type)
-	}
+	members := lo.Map(union.Fields, func(member Field, _ int) sieve { return k.of(member.Type) })
 	return func(own []byte, tag int64) {
 		i := slices.IndexFunc(union.Fields, func(member Field) bool { return slices.Contains(member.Cases, tag) })
 		if i < 0 || union.Fields[i].Offset != 0 || len(members[i].declared) > len(own) {

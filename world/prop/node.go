@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Form says which of a [Value]'s members holds it.
@@ -174,10 +176,7 @@ func (n Node) String() string {
 	case Number:
 		return FormatFloat(n.Float)
 	case Vector:
-		parts := make([]string, len(n.Floats))
-		for i, v := range n.Floats {
-			parts[i] = FormatFloat(v)
-		}
+		parts := lo.Map(n.Floats, func(v float64, _ int) string { return FormatFloat(v) })
 		return strings.Join(parts, ", ")
 	case List:
 		if n.Len == 1 {

@@ -42,12 +42,7 @@ func (e *Engine) OneSided(shape *world.Shape) world.Opt[bool] {
 
 // Solid reports whether a body has a shape that is no sensor.
 func Solid(body *world.Body) bool {
-	for i := range body.Shapes {
-		if !body.Shapes[i].Sensor {
-			return true
-		}
-	}
-	return false
+	return world.Find(body.Shapes, func(s *world.Shape) bool { return !s.Sensor }) != nil
 }
 
 // IsSensor reports whether a body has shapes, and all are sensors.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/physbed/physbed/analysis/usage"
 	"github.com/physbed/physbed/internal/testkit"
+	"github.com/physbed/physbed/internal/wire"
 	"github.com/physbed/physbed/snoopclient/objectfile"
 	"github.com/physbed/physbed/snoopclient/stream"
 	"github.com/physbed/physbed/snoopclient/testgames/tumble"
@@ -321,6 +322,6 @@ func TestTheHostStepsASavedWorldAsTheGameDoesAndCanBeGrabbed(t *testing.T) {
 		bodies = awaitBodies(game)
 	}
 	crate, target := bodies[len(bodies)-1], world.Vec3{2, 6, 2}
-	check(t, host.Send(stream.Command{Action: stream.Grab, Body: crate.id, Target: target}))
+	check(t, host.Send(wire.Command{Action: wire.Grab, Body: crate.id, Target: target}))
 	testkit.Eventually(t, "the crate to be lifted", func() bool { return next(t, host).Body(crate.id).Position.Sub(target).Len() < 0.1 })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/fse"
+	"github.com/samber/lo"
 )
 
 var le = binary.LittleEndian
@@ -155,10 +156,7 @@ func unpackStreams(payload []byte) (*streams, error) {
 		return nil, err
 	}
 	joined, coded := stream{data: plain}, stream{data: rest}
-	lengths := make([]int, joined.get(min(len(plain), maxStreams)))
-	for i := range lengths {
-		lengths[i] = joined.get(2*room + 1)
-	}
+	lengths := lo.Times(joined.get(min(len(plain), maxStreams)), func(int) int { return joined.get(2*room + 1) })
 	s := new(streams)
 	var scratch fse.Scratch
 	for _, length := range lengths {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 const (
@@ -153,12 +154,7 @@ func (w *World) splitAxis(joint *world.Joint, from *world.JointAxis, turns bool)
 }
 
 func isPlainCone(axes []bullet.Axis) bool {
-	for _, axis := range axes {
-		if axis.Spring || axis.Motor || math.Abs(axis.Lower+axis.Upper) > 1e-6 {
-			return false
-		}
-	}
-	return true
+	return lo.NoneBy(axes, func(a bullet.Axis) bool { return a.Spring || a.Motor || math.Abs(a.Lower+a.Upper) > 1e-6 })
 }
 
 func (w *World) axis(from world.JointAxis, turns bool) bullet.Axis {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // largest bounds lengths and speeds, in metres. Bullet squares them in 32 bits.
@@ -79,12 +80,7 @@ func (s space) roundOne(x float64) float64 {
 
 // modest reports whether vectors, in metres, are finite and small enough to simulate.
 func modest(vectors ...world.Vec3) bool {
-	for _, v := range vectors {
-		if !(math.Abs(v[0])+math.Abs(v[1])+math.Abs(v[2]) < largest) {
-			return false
-		}
-	}
-	return true
+	return lo.EveryBy(vectors, func(v world.Vec3) bool { return math.Abs(v[0])+math.Abs(v[1])+math.Abs(v[2]) < largest })
 }
 
 func isRotation(q world.Quat) bool {

@@ -42,8 +42,6 @@ func (r *reader) readJoints(w kit.Object) {
 	}
 }
 
-var locked = world.JointAxis{Limits: world.Some([2]float64{})}
-
 // xToZ stands a hinge's axis on the plane.
 var xToZ = world.QuatOf(0, -math.Sqrt2/2, 0, math.Sqrt2/2)
 
@@ -70,14 +68,14 @@ func (r *reader) jointDef(joint kit.Object) *world.JointDef {
 		def.Type, def.Limits = world.DistanceJoint, world.Some([2]float64{0, joint.Real("m_maxLength")})
 	case "b2WeldJoint":
 		if spring := springOf(joint, 0); spring.Stiffness.Known {
-			def.Axes = []world.JointAxis{locked, locked, locked, locked, locked, spring}
+			def.Axes = []world.JointAxis{world.Locked, world.Locked, world.Locked, world.Locked, world.Locked, spring}
 		} else {
 			def.Type = world.FixedJoint
 		}
 	case "b2WheelJoint":
 		travel := springOf(joint, 0)
 		travel.Limits = limitsOf(joint, "m_lowerTranslation", "m_upperTranslation")
-		def.Axes = []world.JointAxis{travel, locked, locked, locked, locked, motorOf(joint, "m_maxMotorTorque")}
+		def.Axes = []world.JointAxis{travel, world.Locked, world.Locked, world.Locked, world.Locked, motorOf(joint, "m_maxMotorTorque")}
 	default:
 		r.Note("a %s shows only its raw fields, and the sandbox leaves it out", def.Class)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"path"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/physbed/physbed/snoopclient/kit"
@@ -43,7 +44,12 @@ var engine = &kit.Engine{
 func init() { kit.Register(engine.Adapter()) }
 
 // OwnWorld reads a btCollisionWorld of our own process.
-func OwnWorld(address uint64) (kit.World, error) { return engine.OpenOwn(ownABI, address) }
+func OwnWorld(address uint64) (kit.World, error) {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" { // on both, the Bullet that cgo links aligns its classes to 16 bytes
+		return engine.OpenOwn(kit.MinGW, address)
+	}
+	return engine.OpenOwn(kit.SystemV, address)
+}
 
 func layoutNames() []string {
 	var names []string

@@ -5,6 +5,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // A body gets one of the properties of this file only where two parts of Bullet's state disagree about it.
@@ -33,14 +34,12 @@ func (r *reader) markNotIntegrated(w kit.Object, dynamic int) {
 	if !w.Has("m_nonStaticRigidBodies") || dynamic <= w.Int("m_nonStaticRigidBodies.m_size") {
 		return
 	}
-	list, moved := items(w, "m_nonStaticRigidBodies"), map[uint64]bool{}
-	for i := range list.Len {
-		moved[list.Pointer(i)] = true
-	}
+	list := items(w, "m_nonStaticRigidBodies")
+	moved := lo.Keyify(lo.Times(list.Len, list.Pointer))
 	for i := range r.Frame.Bodies {
 		body := &r.Frame.Bodies[i]
 		flags := kit.Int32(body.Raw.Data, r.object.flags)
-		if bulletconv.MotionOf(int64(flags)) == world.Dynamic && !moved[body.Raw.Address] && body.Raw.Type.IsA(r.rigid.Name) {
+		if bulletconv.MotionOf(int64(flags)) == world.Dynamic && !lo.HasKey(moved, body.Raw.Address) && body.Raw.Type.IsA(r.rigid.Name) {
 			body.Properties = append(body.Properties, world.Property{Name: "notIntegrated", Value: prop.BoolValue(true)})
 		}
 	}

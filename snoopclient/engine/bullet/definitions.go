@@ -53,7 +53,7 @@ func (r *reader) defineBody(body kit.Body, object kit.Object) *world.BodyDef {
 func (r *reader) defineRigid(def *world.BodyDef, body kit.Object) {
 	def.CCD = bulletconv.HasCCD(body.Real("m_ccdMotionThreshold"))
 	def.Mass = world.Some(r.round(bulletconv.MassOf(body.Real("m_inverseMass"), def.Motion)))
-	inertia := bulletconv.InertiaOf(body.Vec3("m_invInertiaLocal"))
+	inertia := world.InertiaOf(body.Vec3("m_invInertiaLocal"))
 	def.Inertia = world.Some(world.Vec3{r.round(inertia[0]), r.round(inertia[1]), r.round(inertia[2])})
 	def.CenterOfMass = world.Some(world.Vec3{})
 	def.LinearDamping, def.AngularDamping = body.OptReal("m_linearDamping"), body.OptReal("m_angularDamping")

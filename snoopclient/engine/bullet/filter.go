@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // filter is what is known of the game's own say in which bodies collide.
@@ -85,12 +86,7 @@ func (r *reader) readVerdicts() {
 	}
 	r.filter.idle = idle
 
-	accepted := make([]world.Pair, 0, len(r.Frame.Pairs))
-	for _, pair := range r.Frame.Pairs {
-		if _, isIdle := idle[pair.Ordered()]; !isIdle {
-			accepted = append(accepted, pair)
-		}
-	}
+	accepted := lo.Reject(r.Frame.Pairs, func(pair world.Pair, _ int) bool { return lo.HasKey(idle, pair.Ordered()) })
 	r.InferVerdicts(accepted, func(a, b *world.Body) bool {
 		if since, isIdle := idle[world.Pair{A: a.ID, B: b.ID}.Ordered()]; isIdle {
 			return since != r.steps.Value // a new pair waits for the next step

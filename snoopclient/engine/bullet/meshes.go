@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
+	"github.com/samber/lo"
 )
 
 // Values of PHY_ScalarType.
@@ -115,13 +116,7 @@ func usedVertices(mesh *world.Mesh) *world.Mesh {
 	for _, triangle := range mesh.Triangles {
 		used[triangle[0]], used[triangle[1]], used[triangle[2]] = true, true, true
 	}
-	points := &world.Mesh{}
-	for i, vertex := range mesh.Vertices {
-		if used[i] {
-			points.Vertices = append(points.Vertices, vertex)
-		}
-	}
-	return points
+	return &world.Mesh{Vertices: lo.Filter(mesh.Vertices, func(_ world.Vec3, i int) bool { return used[i] })}
 }
 
 func (r *reader) convertHeightfield(shape kit.Object) world.Shape {

@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
+	"github.com/samber/lo"
 )
 
 const (
@@ -58,18 +59,11 @@ type drivenJoint struct {
 func (r *reader) readMultibodies(w kit.Object) {
 	m := &r.multibodies
 	m.read, m.bare = map[uint64]kit.Object{}, map[uint64]linkKey{}
-	addresses, list := m.linked, items(w, "m_multiBodies")
-	for i := range list.Len {
-		addresses = append(addresses, list.Pointer(i))
-	}
+	list := items(w, "m_multiBodies")
 	constraints := r.multibodyConstraints(w)
 	drives := r.drivesOf(constraints)
-	seen := map[uint64]bool{}
-	for _, address := range addresses {
-		if !seen[address] {
-			seen[address] = true
-			r.readMultibody(address, drives)
-		}
+	for _, address := range lo.Union(m.linked, lo.Times(list.Len, list.Pointer)) {
+		r.readMultibody(address, drives)
 	}
 	r.readMultibodyJoints(constraints)
 }

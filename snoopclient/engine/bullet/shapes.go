@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 const minkowskiShape = 16
@@ -164,11 +165,7 @@ func (r *reader) convertConvex(shape kit.Object, shapeType int) world.Shape {
 func (r *reader) pointsOf(vectors kit.List) []world.Vec3 {
 	r.Own(vectors.Object)
 	r.Watch(vectors.Address, vectors.Data)
-	points := make([]world.Vec3, len(vectors.Data)/r.vector)
-	for i := range points {
-		points[i] = r.real.Vec3(vectors.Data, i*r.vector)
-	}
-	return points
+	return lo.Times(len(vectors.Data)/r.vector, func(i int) world.Vec3 { return r.real.Vec3(vectors.Data, i*r.vector) })
 }
 
 func (r *reader) convertMultiSphere(shape kit.Object, convex bulletconv.Convex) world.Shape {
@@ -179,10 +176,7 @@ func (r *reader) convertMultiSphere(shape kit.Object, convex bulletconv.Convex) 
 		return world.Shape{}
 	}
 	r.Own(sizes.Object)
-	radii := make([]float64, sizes.Len)
-	for i := range radii {
-		radii[i] = sizes.At(i).Lane(0)
-	}
+	radii := lo.Times(sizes.Len, func(i int) float64 { return sizes.At(i).Lane(0) })
 	return convex.MultiSphere(r.pointsOf(items(shape, "m_localPositionArray")), radii)
 }
 
@@ -255,11 +249,6 @@ func (r *reader) convertMinkowski(shape kit.Object) world.Shape {
 	return hull
 }
 
-func furthest(points []world.Vec3, direction world.Vec3) (best world.Vec3) {
-	for i, point := range points {
-		if i == 0 || point.Dot(direction) > best.Dot(direction) {
-			best = point
-		}
-	}
-	return best
+func furthest(points []world.Vec3, direction world.Vec3) world.Vec3 {
+	return lo.MaxBy(points, func(a, b world.Vec3) bool { return a.Dot(direction) > b.Dot(direction) })
 }

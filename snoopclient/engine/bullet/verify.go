@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // How far a layout got before it was found not to fit.
@@ -134,12 +135,7 @@ func saneArray(array kit.Object) bool {
 
 // ordinary reports whether numbers look like settings. An integer or a pointer that is read as one is NaN, tiny or vast.
 func ordinary(numbers ...float64) bool {
-	for _, v := range numbers {
-		if v = math.Abs(v); v != 0 && (v < 1e-20 || v > 1e20) || math.IsNaN(v) {
-			return false
-		}
-	}
-	return true
+	return lo.EveryBy(numbers, func(v float64) bool { return v == 0 || math.Abs(v) >= 1e-20 && math.Abs(v) <= 1e20 })
 }
 
 // stillFits checks the layout again as a world fills, until enough bodies have vouched for it.

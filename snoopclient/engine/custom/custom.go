@@ -14,6 +14,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/schema"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 func init() { kit.Register(adapter{}) }
@@ -71,10 +72,7 @@ func readAdapter(path string) ([]byte, error) {
 
 // schemaFor reads --schema and checks it against the game. With none, it uses the game's debug info.
 func schemaFor(target *kit.Target, roots []kit.Root) (*schema.Schema, error) {
-	var names []string
-	for _, root := range roots {
-		names = append(names, root.Type)
-	}
+	names := lo.Map(roots, func(root kit.Root, _ int) string { return root.Type })
 	if target.Schema != "" && !schema.IsBinary(target.Schema) {
 		types, err := schema.Load(target.Schema)
 		if err != nil {

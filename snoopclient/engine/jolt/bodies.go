@@ -151,16 +151,11 @@ func (r *reader) defineBody(body kit.Object) *world.BodyDef {
 func (r *reader) worldGravity() world.Vec3 { return r.View(r.Frame.Raw).Vec3("mGravity") }
 
 func (r *reader) defineMotion(def *world.BodyDef, motion kit.Object) {
-	var inertia, linear, angular world.Vec3
 	allowed := motion.Int("mAllowedDOFs")
-	for i, inverse := range motion.Vec3("mInvInertiaDiagonal") {
-		if linear[i], angular[i] = float64(allowed>>i&1), float64(allowed>>(3+i)&1); inverse != 0 {
-			inertia[i] = 1 / inverse
-		}
-	}
+	free := func(bit int) float64 { return float64(allowed >> bit & 1) }
 	def.Mass = world.Some(1 / motion.Real("mInvMass"))
-	def.Inertia, def.InertiaRotation = world.Some(inertia), world.Some(motion.Quat("mInertiaRotation"))
-	def.LinearFactor, def.AngularFactor = world.Some(linear), world.Some(angular)
+	def.Inertia, def.InertiaRotation = world.Some(world.InertiaOf(motion.Vec3("mInvInertiaDiagonal"))), world.Some(motion.Quat("mInertiaRotation"))
+	def.LinearFactor, def.AngularFactor = world.Some(world.Vec3{free(0), free(1), free(2)}), world.Some(world.Vec3{free(3), free(4), free(5)})
 	def.LinearDamping, def.AngularDamping = motion.OptReal("mLinearDamping"), motion.OptReal("mAngularDamping")
 	def.CCD, def.NeverSleep = motion.Bool("mMotionQuality"), !motion.Bool("mAllowSleeping")
 	if factor := motion.Real("mGravityFactor"); factor != 1 && r.godot == nil {

@@ -3,6 +3,7 @@ package jolt
 import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 func (r *reader) readCloth(body kit.Object, id uint32) {
@@ -29,12 +30,7 @@ func (r *reader) readCloth(body kit.Object, id uint32) {
 func (r *reader) defineCloth(body, motion kit.Object) *world.ClothDef {
 	def := &world.ClothDef{Friction: body.OptReal("mFriction"), Margin: motion.OptReal("mVertexRadius"), Iterations: world.Some(max(0, motion.Int("mNumIterations")))}
 	vertices, shared := items(motion.Member("mVertices")), motion.Follow("mSettings.mPtr")
-	def.Masses = make([]float64, vertices.Len)
-	for i := range def.Masses {
-		if inverse := vertices.At(i).Real("mInvMass"); inverse != 0 {
-			def.Masses[i] = 1 / inverse
-		}
-	}
+	def.Masses = lo.Times(vertices.Len, func(i int) float64 { return world.Reciprocal(vertices.At(i).Real("mInvMass")) })
 	corner := func(item kit.Object, i int) uint32 { return uint32(item.Member("mVertex").Index(i).AsInt()) }
 	for _, face := range r.geometry(shared.Member("mFaces")) {
 		def.Triangles = append(def.Triangles, [3]uint32{corner(face, 0), corner(face, 1), corner(face, 2)})

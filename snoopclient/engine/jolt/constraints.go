@@ -85,12 +85,6 @@ func (r *reader) attach(frame *world.Opt[world.Pose], body kit.Object) world.ID 
 	return id
 }
 
-var locked = world.JointAxis{Limits: world.Some([2]float64{})}
-
-func between(lower, upper float64) world.JointAxis {
-	return world.JointAxis{Limits: world.Some([2]float64{lower, upper})}
-}
-
 func (r *reader) jointDef(c kit.Object, subType string) *world.JointDef {
 	def := &world.JointDef{Type: world.GenericJoint, Class: subType + "Constraint"}
 	turnA, turnB := world.NoRotation(), world.NoRotation()
@@ -106,16 +100,16 @@ func (r *reader) jointDef(c kit.Object, subType string) *world.JointDef {
 		def.Type, turnA = world.SliderJoint, world.RotationFromX(c.Vec3("mLocalSpaceSliderAxis1"))
 		def.JointAxis = r.drivenAxis(c, "mTargetVelocity", "mTargetPosition", "Force")
 	case "Distance":
-		def.Type, def.JointAxis = world.DistanceJoint, between(c.Real("mMinDistance"), c.Real("mMaxDistance"))
+		def.Type, def.JointAxis = world.DistanceJoint, world.Between(c.Real("mMinDistance"), c.Real("mMaxDistance"))
 		r.soften(&def.JointAxis, c.Member("mLimitsSpringSettings"))
 	case "Cone":
 		half := math.Acos(c.Real("mCosHalfConeAngle"))
-		def.Type, def.Axes = world.ConeJoint, []world.JointAxis{locked, locked, locked, {}, between(-half, half), between(-half, half)}
+		def.Type, def.Axes = world.ConeJoint, []world.JointAxis{world.Locked, world.Locked, world.Locked, {}, world.Between(-half, half), world.Between(-half, half)}
 		turnA, turnB = world.RotationFromX(c.Vec3("mLocalSpaceTwistAxis1")), world.RotationFromX(c.Vec3("mLocalSpaceTwistAxis2"))
 	case "SwingTwist":
 		aboutY, aboutZ := c.Real("mPlaneHalfConeAngle"), c.Real("mNormalHalfConeAngle")
 		def.Type = world.ConeJoint
-		def.Axes = []world.JointAxis{locked, locked, locked, between(c.Real("mTwistMinAngle"), c.Real("mTwistMaxAngle")), between(-aboutY, aboutY), between(-aboutZ, aboutZ)}
+		def.Axes = []world.JointAxis{world.Locked, world.Locked, world.Locked, world.Between(c.Real("mTwistMinAngle"), c.Real("mTwistMaxAngle")), world.Between(-aboutY, aboutY), world.Between(-aboutZ, aboutZ)}
 		for i, part := range []string{"mTwist", "mSwing", "mSwing"} {
 			drive(&def.Axes[3+i], c.Member(part+"MotorState"), c.Member(part+"MotorSettings"), "Torque",
 				c.Member("mTargetAngularVelocity").Lane(i), angleAbout(c.Quat("mTargetOrientation"), i), c.Real("mMaxFrictionTorque"))
@@ -189,7 +183,7 @@ func angleAbout(rotation world.Quat, axis int) float64 {
 
 func (r *reader) drivenAxis(c kit.Object, speed, target, quantity string) (axis world.JointAxis) {
 	if c.Bool("mHasLimits") {
-		axis = between(c.Real("mLimitsMin"), c.Real("mLimitsMax"))
+		axis = world.Between(c.Real("mLimitsMin"), c.Real("mLimitsMax"))
 	}
 	drive(&axis, c.Member("mMotorState"), c.Member("mMotorSettings"), quantity, c.Real(speed), c.Real(target), c.Real("mMaxFriction"+quantity))
 	r.soften(&axis, c.Member("mLimitsSpringSettings"))
@@ -201,9 +195,9 @@ func (r *reader) sixAxes(c kit.Object) []world.JointAxis {
 	for i := range axes {
 		switch {
 		case c.Int("mFixedAxis")>>i&1 != 0:
-			axes[i] = locked
+			axes[i] = world.Locked
 		case c.Int("mFreeAxis")>>i&1 == 0:
-			axes[i] = between(c.Member("mLimitMin").Lane(i), c.Member("mLimitMax").Lane(i))
+			axes[i] = world.Between(c.Member("mLimitMin").Lane(i), c.Member("mLimitMax").Lane(i))
 		}
 		state, motor, friction := c.Member("mMotorState").Index(i), c.Member("mMotorSettings").Index(i), c.Member("mMaxFriction").Lane(i)
 		if i >= 3 {

@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Jolt leaves filtering to the game's classes, which have no type information. Most are a
@@ -108,14 +109,9 @@ func (r *reader) readLayerPairs(system kit.Object) {
 // tabulate asks the game's filters about the layers that are in use, or about all those of Jolt's stock table.
 func (r *reader) tabulate(system kit.Object) layerTable {
 	pairFilter, used := system.Pointer("mObjectLayerPairFilter"), r.filter.layers
-	var layers []uint64
-	for _, u := range used {
-		layers = append(layers, u.layer)
-	}
+	layers := lo.Map(used, func(u usedLayer, _ int) uint64 { return u.layer })
 	if stock, ok := r.tableAt(pairFilter, "JPH::ObjectLayerPairFilterTable", "mNumObjectLayers", 1); ok && stock.size <= maxLayers {
-		for layer := range uint64(stock.size) {
-			layers = append(layers, layer)
-		}
+		layers = append(layers, lo.RangeFrom(uint64(0), stock.size)...)
 	}
 	slices.Sort(layers)
 	layers = slices.Compact(layers)
@@ -251,13 +247,8 @@ func (r *reader) readVerdicts() {
 	cached := r.cachedPairs()
 	accepted, isCached := cached, map[world.Pair]bool{}
 	if settings.ExtraFilter {
-		accepted = nil
-		for _, pair := range cached {
-			isCached[pair.Ordered()] = true
-		}
-		for _, contact := range r.Frame.Contacts {
-			accepted = append(accepted, world.Pair{A: contact.A, B: contact.B})
-		}
+		isCached = lo.SliceToMap(cached, func(pair world.Pair) (world.Pair, bool) { return pair.Ordered(), true })
+		accepted = lo.Map(r.Frame.Contacts, func(c world.Contact, _ int) world.Pair { return world.Pair{A: c.A, B: c.B} })
 	}
 	r.InferVerdicts(slices.Compact(accepted), func(a, b *world.Body) bool {
 		wasA, wasB := r.Last.Body(a.ID), r.Last.Body(b.ID)

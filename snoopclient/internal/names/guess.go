@@ -1,13 +1,13 @@
 package names
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 const (
@@ -90,10 +90,7 @@ func (n node) follow(read bytesAt, offset uint64, avoid func(uint64) bool) (node
 	return child, distinct(child.addresses) > 1
 }
 
-func distinct[T cmp.Ordered](values []T) int {
-	var none T
-	return len(slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(values)), func(v T) bool { return v == none })))
-}
+func distinct[T comparable](values []T) int { return len(lo.Uniq(lo.Compact(values))) }
 
 func try(read bytesAt, at node, offset uint64) (candidate, bool) {
 	for _, form := range forms {
@@ -158,13 +155,9 @@ func rank(found []candidate) []world.NameCandidate {
 		return 0
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return tier(a) - tier(b) })
-	var ranked []world.NameCandidate
-	for i, c := range found {
-		// A short std::string is found both by its pointer and in place.
-		repeats := slices.ContainsFunc(found[:i], func(earlier candidate) bool { return slices.Equal(earlier.texts, c.texts) })
-		if !repeats {
-			ranked = append(ranked, world.NameCandidate{Path: c.String(), Sample: slices.Max(c.texts)})
-		}
-	}
-	return ranked
+	// A short std::string is found both by its pointer and in place.
+	found = lo.UniqBy(found, func(c candidate) string { return strings.Join(c.texts, "\x00") })
+	return lo.Map(found, func(c candidate, _ int) world.NameCandidate {
+		return world.NameCandidate{Path: c.String(), Sample: slices.Max(c.texts)}
+	})
 }

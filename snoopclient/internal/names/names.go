@@ -15,6 +15,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 const (
@@ -100,10 +101,7 @@ func (n *Namer) align(frame *world.Frame) {
 	for same < min(len(n.bodies), len(frame.Bodies)) && n.bodies[same].id == frame.Bodies[same].ID {
 		same++
 	}
-	rest := make(map[world.ID]entry, len(n.bodies)-same)
-	for _, e := range n.bodies[same:] {
-		rest[e.id] = e
-	}
+	rest := lo.KeyBy(n.bodies[same:], func(e entry) world.ID { return e.id })
 	n.bodies = n.bodies[:same]
 	for i := same; i < len(frame.Bodies); i++ {
 		id := frame.Bodies[i].ID

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/samber/lo"
 )
 
 // maxText is the longest name, in characters.
@@ -37,10 +39,7 @@ type path struct {
 var forms = []string{"msvc", "libc++", "text", "utf16", "utf32"}
 
 func (p path) String() string {
-	var steps []string
-	for _, hop := range p.hops {
-		steps = append(steps, fmt.Sprintf("%#x", hop))
-	}
+	steps := lo.Map(p.hops, func(hop uint64, _ int) string { return fmt.Sprintf("%#x", hop) })
 	if p.offset != 0 {
 		steps = append(steps, fmt.Sprintf("+%#x", p.offset))
 	}

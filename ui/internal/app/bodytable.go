@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/analysis/diff"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // BodyColumn is one column of the table of bodies. It has a Text or a Number, which is NaN when unknown.
@@ -105,10 +106,7 @@ func (t *Table) Sort(column int, descending bool) {
 func (q tableQuestion) sort(found []world.Ref) BodyTable {
 	t := BodyTable{Frame: q.frame, contacts: make([]int32, len(q.frame.Bodies))}
 	if q.compared != nil {
-		t.drifts = map[world.ID]diff.Drift{}
-		for _, drift := range q.compared.Drifts {
-			t.drifts[drift.Body] = drift
-		}
+		t.drifts = lo.KeyBy(q.compared.Drifts, func(drift diff.Drift) world.ID { return drift.Body })
 	}
 	for i := range q.frame.Contacts {
 		for _, id := range [2]world.ID{q.frame.Contacts[i].A, q.frame.Contacts[i].B} {
@@ -139,10 +137,7 @@ func sortRows[Key cmp.Ordered](rows []int32, descending bool, keyOf func(i int) 
 		key Key
 		row int32
 	}
-	all := make([]keyed, len(rows))
-	for i, row := range rows {
-		all[i] = keyed{keyOf(int(row)), row}
-	}
+	all := lo.Map(rows, func(row int32, _ int) keyed { return keyed{keyOf(int(row)), row} })
 	slices.SortFunc(all, func(a, b keyed) int {
 		order := cmp.Compare(a.key, b.key)
 		if descending {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // CastOrder says what casts are sorted by.
@@ -43,22 +44,16 @@ func GroupCasts(frame *world.Frame, order CastOrder, descending bool) (groups []
 	if frame == nil {
 		return nil
 	}
-	byTag := map[string]int{}
-	for i := range frame.Casts {
-		tag := cmp.Or(frame.Casts[i].Tag, "untagged")
-		if _, seen := byTag[tag]; !seen {
-			byTag[tag], groups = len(groups), append(groups, CastGroup{Tag: tag})
-		}
-		group := &groups[byTag[tag]]
-		group.Casts = append(group.Casts, summarizeCast(frame, i))
-	}
 	direction := 1
 	if descending {
 		direction = -1
 	}
-	for i := range groups {
-		groups[i].summarize()
-		slices.SortStableFunc(groups[i].Casts, func(a, b CastSummary) int { return direction * order.compare(a, b) })
+	tagOf := func(i int) string { return cmp.Or(frame.Casts[i].Tag, "untagged") }
+	for _, alike := range lo.PartitionBy(lo.Range(len(frame.Casts)), tagOf) {
+		group := CastGroup{Tag: tagOf(alike[0]), Casts: lo.Map(alike, func(i, _ int) CastSummary { return summarizeCast(frame, i) })}
+		group.summarize()
+		slices.SortStableFunc(group.Casts, func(a, b CastSummary) int { return direction * order.compare(a, b) })
+		groups = append(groups, group)
 	}
 	slices.SortStableFunc(groups, func(a, b CastGroup) int {
 		by := order.compare(a.CastSummary, b.CastSummary)

@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/physbed/physbed/analysis/explain"
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/workbench/command"
 	"github.com/physbed/physbed/workbench/session"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Diagnosis answers "What's wrong with it?" for one body.
@@ -91,13 +91,8 @@ func (d *Diagnosis) ask(symptom string) error {
 			evidence.Add(position, frame)
 			task.Progress(0.5 * float64(position-from) / float64(to-from))
 		}
-		answer.Symptoms = explain.Seen(evidence)
-		answer.Seen = len(answer.Symptoms)
-		for _, other := range explain.Symptoms {
-			if !slices.Contains(answer.Symptoms, other) {
-				answer.Symptoms = append(answer.Symptoms, other)
-			}
-		}
+		seen := explain.Seen(evidence)
+		answer.Symptoms, answer.Seen = lo.Union(seen, explain.Symptoms), len(seen)
 		if answer.Result, err = explain.Explain(ctx, evidence, symptom); err == nil {
 			answer.fork, err = frames.Frame(max(from, answer.Fork))
 		}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -52,7 +53,7 @@ type Line struct {
 }
 
 // Inspection flattens a property tree into lines. It holds what is open, which
-// page each list is on, and what the values were. Its zero value is ready.
+// page each list is on, and what the values were.
 type Inspection struct {
 	Filter string
 	// Within, if set, is the path of a pointer, whose target is listed in place of the object.
@@ -73,6 +74,9 @@ type Inspection struct {
 	ownersIn frameMark
 }
 
+// NewInspection has nothing opened or closed yet.
+func NewInspection() Inspection { return Inspection{open: map[string]bool{}, pages: map[string]int{}} }
+
 // frameMark tells frames apart without keeping them, since one can take tens of megabytes.
 type frameMark = weak.Pointer[world.Frame]
 
@@ -92,17 +96,13 @@ func (in *Inspection) IsOpen(key string, atFirst bool) bool {
 
 // SetOpen opens or closes a branch, for every object.
 func (in *Inspection) SetOpen(key string, open bool) {
-	if in.open == nil {
-		in.open = map[string]bool{}
-	}
+
 	in.open[key] = open
 }
 
 // TurnPage moves some pages through the list of a [PageLine], going round at the ends.
 func (in *Inspection) TurnPage(line Line, by int) {
-	if in.pages == nil {
-		in.pages = map[string]int{}
-	}
+
 	count := (line.Node.Len + pageSize - 1) / pageSize
 	in.pages[line.Path] = ((min(in.pages[line.Path], count-1)+by)%count + count) % count
 }
@@ -186,20 +186,16 @@ func className(node prop.Node) string {
 }
 
 func (in *Inspection) addFields(fields []prop.Node, path string, depth int) {
-	var categories []string
-	members := map[string][]prop.Node{}
-	for _, child := range fields {
-		if members[child.Category] == nil {
-			categories = append(categories, child.Category)
-		}
-		members[child.Category] = append(members[child.Category], child)
+	categories := lo.PartitionBy(fields, func(field prop.Node) string { return field.Category })
+	place := func(name string) int {
+		return slices.IndexFunc(categories, func(members []prop.Node) bool { return members[0].Category == name })
 	}
 	// What a body collides with is asked far more often than what it weighs.
-	if mass, collision := slices.Index(categories, world.CategoryMass), slices.Index(categories, world.CategoryCollision); mass >= 0 && collision > mass {
+	if mass, collision := place(world.CategoryMass), place(world.CategoryCollision); mass >= 0 && collision > mass {
 		categories[mass], categories[collision] = categories[collision], categories[mass]
 	}
-	for _, category := range categories {
-		in.addCategory(category, members[category], path, depth)
+	for _, members := range categories {
+		in.addCategory(members[0].Category, members, path, depth)
 	}
 }
 
@@ -350,38 +346,21 @@ func (in *Inspection) Owner(frame *world.Frame, address uint64) world.Ref {
 	}
 	owner, known := in.owners[address]
 	if !known {
-		owner = findOwner(frame, address)
+		frame.EachRaw(func(ref world.Ref, raw *prop.Object) {
+			if raw.Address == address {
+				owner = cmp.Or(owner, ref)
+			}
+		})
 		in.owners[address] = owner
 	}
 	return owner
-}
-
-func findOwner(frame *world.Frame, address uint64) world.Ref {
-	for i := range frame.Bodies {
-		if frame.Bodies[i].Raw.Address == address {
-			return world.BodyRef(frame.Bodies[i].ID)
-		}
-	}
-	for i := range frame.Joints {
-		if frame.Joints[i].Raw.Address == address {
-			return world.Ref{Kind: world.KindJoint, ID: frame.Joints[i].ID}
-		}
-	}
-	for i := range frame.Cloths {
-		if frame.Cloths[i].Raw.Address == address {
-			return world.Ref{Kind: world.KindCloth, ID: frame.Cloths[i].ID}
-		}
-	}
-	return world.Ref{}
 }
 
 // TurnTo turns to the page that holds the list item that a path ends in, if it ends in one.
 func (in *Inspection) TurnTo(path string) {
 	at := strings.LastIndexByte(path, '[')
 	if index, err := strconv.Atoi(strings.TrimSuffix(path[at+1:], "]")); err == nil && at > 0 {
-		if in.pages == nil {
-			in.pages = map[string]int{}
-		}
+
 		in.pages[path[:at]] = index / pageSize
 	}
 }

@@ -25,7 +25,7 @@ func labels(lines []Line, keep func(Line) bool) (kept []string) {
 }
 
 func TestOnlyWhatChangedIsLitAndOnlyUntilALaterFrame(t *testing.T) {
-	var in Inspection
+	in := NewInspection()
 	now, body, still := time.Now(), world.BodyRef(1), falling(1, 2)
 	for _, step := range []struct {
 		frame  *world.Frame
@@ -48,7 +48,7 @@ func TestOnlyWhatChangedIsLitAndOnlyUntilALaterFrame(t *testing.T) {
 }
 
 func TestABigListComesAPageAtATime(t *testing.T) {
-	var in Inspection
+	in := NewInspection()
 	frame := falling(0, 1)
 	frame.Bodies[0].BodyDef = &world.BodyDef{Shapes: slices.Repeat(crate.Shapes, 1234)}
 	in.SetOpen("#"+world.CategoryShapes, true)
@@ -68,7 +68,8 @@ func TestTheFilterEndsOnACycleOfPointersAndLinksToTheirOwner(t *testing.T) {
 	frame := falling(0, 2)
 	frame.Bodies[0].Raw = prop.Object{Type: link, Address: 16, Data: []byte{32, 0, 0, 0, 0, 0, 0, 0}}
 	frame.Bodies[1].Raw = prop.Object{Type: link, Address: 32, Data: []byte{16, 0, 0, 0, 0, 0, 0, 0}}
-	in := Inspection{Filter: "nothing"}
+	in := NewInspection()
+	in.Filter = "nothing"
 	if lines, _ := in.Lines(frame, world.BodyRef(0), time.Now()); len(lines) > 0 {
 		t.Errorf("found %v", lines)
 	}
@@ -106,7 +107,7 @@ func TestBasesAreListedFlatAndAPointerIsFollowedAsAPlaceOfItsOwn(t *testing.T) {
 	frame := falling(0, 1)
 	frame.Bodies[0].Raw = prop.Object{Type: body, Address: 16, Data: []byte{64, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0}}
 	frame.Owned = []prop.Object{{Type: shape, Address: 64, Data: []byte{6, 0, 0, 0}}}
-	var in Inspection
+	in := NewInspection()
 	in.SetOpen("#"+world.CategoryEngine, true)
 	lines, _ := in.Lines(frame, world.BodyRef(0), time.Now())
 	raw := labels(lines, func(l Line) bool { return l.Kind == ValueLine && strings.HasPrefix(l.Path, "raw") && l.Depth == 0 })

@@ -96,10 +96,8 @@ func (n *Names) use(role, path string) error {
 			*field = ""
 		case field != nil:
 			*field = path
-		case slices.Contains(names.Pinned, path):
-			names.Pinned = slices.DeleteFunc(names.Pinned, func(pinned string) bool { return pinned == path })
 		default:
-			names.Pinned = append(names.Pinned, path)
+			names.Pinned = toggled(names.Pinned, path)
 		}
 	})
 	if err == nil {

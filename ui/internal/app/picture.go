@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/workbench/command"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Picture is the camera, what it follows, and how the world is drawn.
@@ -103,12 +104,8 @@ func (p *Picture) SetHover(hit viewport.Hit) {
 }
 
 func (p *Picture) colorMode() viewport.ColorMode {
-	for _, mode := range viewport.ColorModes() {
-		if mode.Key() == cmp.Or(p.colorBy, p.Settings.ColorBy) {
-			return mode
-		}
-	}
-	return viewport.ByMotion
+	key := cmp.Or(p.colorBy, p.Settings.ColorBy)
+	return lo.FindOrElse(viewport.ColorModes(), viewport.ByMotion, func(mode viewport.ColorMode) bool { return mode.Key() == key })
 }
 
 func (p *Picture) showing(key string, byDefault bool) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/analysis/check"
 	"github.com/physbed/physbed/workbench/command"
 	"github.com/physbed/physbed/workbench/project"
+	"github.com/samber/lo"
 )
 
 // Project is the team's project file, as the window reads and edits it.
@@ -70,10 +71,7 @@ func (p *Project) toggleMuted(code string) error {
 
 func (p *Project) setThreshold(code string, threshold float64) error {
 	return p.edit(func(file *project.Project) {
-		if file.Checks.Thresholds == nil {
-			file.Checks.Thresholds = map[string]float64{}
-		}
-		file.Checks.Thresholds[code] = threshold
+		file.Checks.Thresholds = lo.Assign(file.Checks.Thresholds, map[string]float64{code: threshold})
 	})
 }
 

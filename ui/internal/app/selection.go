@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/workbench/command"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Selection is what the user has picked, with a way back and forward.
@@ -59,13 +60,7 @@ func (s *Selection) choose(next choice) {
 }
 
 // Toggle adds an object to the selection, or takes it out.
-func (s *Selection) Toggle(ref world.Ref) {
-	others := slices.DeleteFunc(slices.Clone(s.selected), func(r world.Ref) bool { return r == ref })
-	if len(others) == len(s.selected) {
-		others = append(others, ref)
-	}
-	s.Select(others...)
-}
+func (s *Selection) Toggle(ref world.Ref) { s.Select(toggled(s.selected, ref)...) }
 
 func (s *Selection) revisit(from, to *[]choice) {
 	if len(s.selected) > 0 {
@@ -103,4 +98,12 @@ func (s *Selection) commands() []command.Command {
 			return err
 		},
 	}}
+}
+
+// toggled returns a copy of a list without an item, or with it if the list lacks it.
+func toggled[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return lo.Without(list, item)
+	}
+	return append(slices.Clip(list), item)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/physbed/physbed/internal/bounded"
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Settings are remembered from one run to the next.
@@ -69,15 +70,7 @@ func loadSettings(path string) Settings {
 	if text, err := bounded.ReadFile(path, maxSettingsSize); err == nil {
 		_ = json.Unmarshal(textfile.Transcode(text), &s) // what could be read is kept
 	}
-	if s.GroupNames == nil {
-		s.GroupNames = map[string][]string{}
-	}
-	if s.Views == nil {
-		s.Views = map[string][cameraBookmarks]*world.Camera{}
-	}
-	if s.Show == nil {
-		s.Show = map[string]bool{}
-	}
+	s.GroupNames, s.Views, s.Show = lo.CoalesceMapOrEmpty(s.GroupNames), lo.CoalesceMapOrEmpty(s.Views), lo.CoalesceMapOrEmpty(s.Show)
 	s.HistoryMB = min(max(s.HistoryMB, minHistoryMB), maxHistoryMB)
 	s.Layout.Width, s.Layout.Height = min(max(s.Layout.Width, 640), 8192), min(max(s.Layout.Height, 400), 8192)
 	s.Recent = s.Recent[:min(len(s.Recent), maxRecent)]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/analysis/why"
+	"github.com/physbed/physbed/internal/disjoint"
 	"github.com/physbed/physbed/world"
 )
 
@@ -65,30 +66,22 @@ func byCollisionGroup(frame *world.Frame) func(*world.Body) []string {
 
 // byAssembly doesn't join assemblies through the scenery that they hang from.
 func byAssembly(frame *world.Frame) func(*world.Body) []string {
-	leaders := map[world.ID]world.ID{}
-	leader := func(id world.ID) world.ID {
-		for leaders[id] != id {
-			leaders[id], id = leaders[leaders[id]], leaders[id]
-		}
-		return id
-	}
+	var assemblies disjoint.Sets
+	assemblies.Reset(len(frame.Bodies))
+	jointed := map[world.ID]bool{}
 	for _, joint := range frame.Joints {
 		a, b := frame.Body(joint.A), frame.Body(joint.B)
 		if a == nil || b == nil || a.Motion == world.Static || b.Motion == world.Static {
 			continue
 		}
-		for _, id := range []world.ID{a.ID, b.ID} {
-			if _, known := leaders[id]; !known {
-				leaders[id] = id
-			}
-		}
-		leaders[leader(b.ID)] = leader(a.ID)
+		jointed[a.ID], jointed[b.ID] = true, true
+		assemblies.Join(int32(frame.BodyIndex(a.ID)), int32(frame.BodyIndex(b.ID)))
 	}
 	return func(body *world.Body) []string {
-		if _, jointed := leaders[body.ID]; !jointed {
+		if !jointed[body.ID] {
 			return []string{"Not jointed"}
 		}
-		first := frame.Body(leader(body.ID))
+		first := &frame.Bodies[assemblies.Root(int32(frame.BodyIndex(body.ID)))]
 		return []string{fmt.Sprintf("With %s (%d)", first.Label(), first.ID)}
 	}
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/physbed/physbed/analysis/query"
@@ -13,6 +12,7 @@ import (
 	"github.com/physbed/physbed/workbench/session"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Trigger watches for an expression to come true. It marks the timeline each time, and may pause and save.
@@ -52,11 +52,7 @@ func (t *Trigger) commands() []command.Command {
 	}, {
 		Name: "trigger.keep", Title: "Keep it as a check", Menu: menu, Group: 20, Doc: "Adds the expression to the project file, so that a match is a problem for everyone.",
 		Unavailable: idle, Run: func(command.Args) error {
-			return t.project.edit(func(file *project.Project) {
-				if !slices.Contains(file.Checks.Never, t.Text) {
-					file.Checks.Never = append(file.Checks.Never, t.Text)
-				}
-			})
+			return t.project.edit(func(file *project.Project) { file.Checks.Never = lo.Uniq(append(file.Checks.Never, t.Text)) })
 		},
 	}, {
 		Name: "trigger.stop", Title: "Stop watching", Menu: menu, Group: 20, Doc: "Stops watching. The marks stay.", Unavailable: idle, Run: command.Do(t.stop),
@@ -85,7 +81,7 @@ func (t *Trigger) set(text string) error {
 		var before []world.Ref
 		for moment, err := frames.Next(); err == nil; moment, err = frames.Next() {
 			found, _ := find(moment.Frame) // a frame may lack the field
-			if fresh := without(found, before); len(fresh) > 0 {
+			if fresh := lo.Without(found, before...); len(fresh) > 0 {
 				job.Post(func() { t.matched(watched, moment.Position, fresh) })
 			}
 			before = found

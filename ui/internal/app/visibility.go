@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/workbench/export"
 	"github.com/physbed/physbed/workbench/work"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Visibility is what is left out of the picture, with the ruler, and a way to undo both.
@@ -50,12 +51,7 @@ func (v *Visibility) Rules() (hide []string, isolate string) { return v.Hide, v.
 
 func (v *Visibility) isolating() bool { return len(v.Isolated) > 0 || v.Isolate != "" }
 
-func (v *Visibility) section() viewport.Section {
-	if normal := v.SectionNormal.Normalize(); world.Finite(normal) && world.Finite(v.SectionPoint) {
-		return viewport.Section{Point: v.SectionPoint, Normal: normal}
-	}
-	return viewport.Section{}
-}
+func (v *Visibility) section() viewport.Section { return viewport.SectionOf(v.View) }
 
 // update applies the rules to the frame on show.
 func (v *Visibility) update() {
@@ -108,22 +104,14 @@ func (v *Visibility) revisit(from, to *[]visibilityStep) {
 // SelectMany selects objects, with what is selected already if add is set, as a step that can be undone.
 func (v *Visibility) SelectMany(refs []world.Ref, add bool) {
 	if add {
-		refs = append(without(v.selection.All(), refs), refs...)
+		refs = append(lo.Without(v.selection.All(), refs...), refs...)
 	}
 	v.edit(func() { v.selection.Select(refs...) })
 }
 
-func without(refs, unwanted []world.Ref) []world.Ref {
-	set := make(map[world.Ref]bool, len(unwanted))
-	for _, ref := range unwanted {
-		set[ref] = true
-	}
-	return slices.DeleteFunc(slices.Clone(refs), func(ref world.Ref) bool { return set[ref] })
-}
-
 // Toggle hides objects, or shows them if they are all hidden.
 func (v *Visibility) Toggle(refs []world.Ref) {
-	others := without(v.View.Hidden, refs)
+	others := lo.Without(v.View.Hidden, refs...)
 	switch {
 	case slices.ContainsFunc(refs, func(ref world.Ref) bool { return !v.Hidden(ref) }):
 		v.edit(func() { v.View.Hidden = append(others, refs...) })
@@ -137,13 +125,7 @@ func (v *Visibility) Toggle(refs []world.Ref) {
 }
 
 // ToggleRule hides all that a search matches, now and later, or ends that.
-func (v *Visibility) ToggleRule(search string) {
-	others := slices.DeleteFunc(slices.Clone(v.Hide), func(rule string) bool { return rule == search })
-	if len(others) == len(v.Hide) {
-		others = append(others, search)
-	}
-	v.edit(func() { v.Hide = others })
-}
+func (v *Visibility) ToggleRule(search string) { v.edit(func() { v.Hide = toggled(v.Hide, search) }) }
 
 // ToggleIsolateRule shows only what a search matches, now and later, or ends any isolation.
 func (v *Visibility) ToggleIsolateRule(search string) {

@@ -89,12 +89,7 @@ func (c cluster) split() (cluster, cluster) {
 func (q *quantizer) palette() color.Palette {
 	clusters := []cluster{newCluster(lo.ToSlicePtr(q.bins))}
 	for len(clusters) < 255 {
-		worst := 0
-		for i := range clusters {
-			if clusters[i].spread > clusters[worst].spread {
-				worst = i
-			}
-		}
+		_, worst := lo.MaxIndexBy(clusters, func(a, b cluster) bool { return a.spread > b.spread })
 		if clusters[worst].spread < 0.1 {
 			break
 		}

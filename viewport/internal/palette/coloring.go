@@ -11,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Legend says what the colours mean: a ramp with its ticks, swatches, or both.
@@ -157,11 +158,7 @@ func (c *Coloring) Cloth(soft *world.Cloth) Color {
 	case c.mode == viewport.ByGroup && soft.Group.Known:
 		return c.groups[soft.Group.Value]
 	case c.mode == viewport.BySpeed && len(soft.Velocities) > 0:
-		total := 0.0
-		for _, velocity := range soft.Velocities {
-			total += velocity.Len()
-		}
-		return c.onDecades(total / float64(len(soft.Velocities)))
+		return c.onDecades(lo.MeanBy(soft.Velocities, world.Vec3.Len))
 	case c.mode == viewport.ByMotion && soft.Asleep:
 		return c.use(asleep)
 	}

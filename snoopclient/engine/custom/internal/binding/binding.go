@@ -96,7 +96,9 @@ func (b *binder) builtins() starlark.StringDict {
 	for name, call := range map[string]builtin{
 		"world": describeWorld, "body": describeBody, "shape": describeShape, "joint": describeJoint,
 		"contact": describeContact, "cast": describeCast, "character": describeCharacter, "wheel": describeWheel,
-		"only": only, "when": when, "equal": equal, "pick": pick, "lookup": lookup, "inverse": inverse, "from_rows": fromRows,
+		"only": positional(only, "object", "class"), "when": positional(when, "condition"), "equal": positional(equal, "a", "b"),
+		"pick": positional(pick, "condition", "a", "b"), "lookup": positional(lookup, "field", "dict"),
+		"inverse": positional(inverse, "x"), "from_rows": positional(fromRows, "x", "y", "z"),
 	} {
 		dict[name] = starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 			result, err := call(b, args, named)

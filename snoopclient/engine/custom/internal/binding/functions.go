@@ -11,18 +11,18 @@ import (
 	"github.com/physbed/physbed/world/prop"
 )
 
-func takes(args starlark.Tuple, named []starlark.Tuple, names ...string) error {
-	if len(args) != len(names) || len(named) > 0 {
-		return fmt.Errorf("it takes %v, by position", names)
+// positional makes a builtin of a function that takes exactly some arguments.
+func positional(call func(*binder, starlark.Tuple) (starlark.Value, error), names ...string) builtin {
+	return func(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+		if len(args) != len(names) || len(named) > 0 {
+			return nil, fmt.Errorf("it takes %v, by position", names)
+		}
+		return call(b, args)
 	}
-	return nil
 }
 
 // only(object, "Class") is a loop that goes round once if the object is of that class.
-func only(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "object", "class"); err != nil {
-		return nil, err
-	}
+func only(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	p, ok := b.placeOf(args[0])
 	if !ok {
 		return nil, b.isNot(args[0], "an object")
@@ -42,10 +42,7 @@ func only(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 }
 
 // when(condition) is a loop that goes round once if the condition holds.
-func when(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "condition"); err != nil {
-		return nil, err
-	}
+func when(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	holds, err := b.condition(args[0])
 	result := b.derive("when(...)")
 	result.item, result.loop = starlark.None, &loop{each: func(visit func()) {
@@ -82,10 +79,7 @@ func (b *binder) keyOf(key, of starlark.Value) (integerFunc, error) {
 }
 
 // equal(a, b) compares numbers, or an enum with the name of one of its values.
-func equal(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "a", "b"); err != nil {
-		return nil, err
-	}
+func equal(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	result := b.derive(fmt.Sprintf("equal%s", args), args...)
 	numberA, errA := b.number(args[0])
 	numberB, errB := b.number(args[1])
@@ -103,10 +97,7 @@ func equal(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Val
 }
 
 // pick(condition, a, b) is a while the condition holds, and else b.
-func pick(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "condition", "a", "b"); err != nil {
-		return nil, err
-	}
+func pick(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	holds, err := b.condition(args[0])
 	if err != nil {
 		return nil, err
@@ -120,10 +111,7 @@ func pick(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 }
 
 // lookup(field, {key: result}) is the result for the field's value, and missing for any other.
-func lookup(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "field", "dict"); err != nil {
-		return nil, err
-	}
+func lookup(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	table, ok := args[1].(*starlark.Dict)
 	if !ok || table.Len() == 0 {
 		return nil, b.isNot(args[1], "a dict with something in it")
@@ -202,16 +190,8 @@ func chosen[T any, F ~func() (T, bool)](options starlark.Tuple, choose func() in
 }
 
 // inverse(x) is 1/x, but keeps a zero, as engines do for what can't move.
-func inverse(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "x"); err != nil {
-		return nil, err
-	}
-	invert := func(one, x float64) float64 {
-		if x == 0 {
-			return 0
-		}
-		return one / x
-	}
+func inverse(b *binder, args starlark.Tuple) (starlark.Value, error) {
+	invert := func(_, x float64) float64 { return world.Reciprocal(x) }
 	result := b.derive(fmt.Sprintf("inverse(%s)", args[0]), args[0])
 	if get, err := b.number(args[0]); err == nil {
 		result.number = combine(constant(1.0), get, invert)
@@ -221,10 +201,7 @@ func inverse(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.V
 }
 
 // from_rows(x, y, z) is the rotation of a matrix with those rows.
-func fromRows(b *binder, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes(args, named, "x", "y", "z"); err != nil {
-		return nil, err
-	}
+func fromRows(b *binder, args starlark.Tuple) (starlark.Value, error) {
 	var gets [3]vectorFunc
 	for i := range gets {
 		var err error

@@ -1,6 +1,0 @@
-package bullet
-
-import "github.com/physbed/physbed/snoopclient/kit"
-
-// ownABI is that of the Bullet that cgo links.
-const ownABI = kit.MinGW
