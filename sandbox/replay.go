@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/world"
@@ -174,18 +175,11 @@ func poseBetween(early, late *world.Frame, share float64, id world.ID) (world.Po
 }
 
 // withLaterVerdicts gives a frame what the game's filter is seen to say later, as of a catwalk that a falling card has yet to reach.
-func withLaterVerdicts(frame *world.Frame, later ...*world.Frame) *world.Frame {
-	known := map[world.Pair]bool{}
+func withLaterVerdicts(frame *world.Frame, later []*world.Frame) *world.Frame {
+	all := lo.FlatMap(append([]*world.Frame{frame}, later...), func(f *world.Frame, _ int) []world.Verdict { return f.Verdicts })
+	all = slices.DeleteFunc(all, func(v world.Verdict) bool { return frame.Body(v.A) == nil || frame.Body(v.B) == nil })
 	whole := frame.Copy()
-	whole.Verdicts = nil
-	for _, from := range append([]*world.Frame{frame}, later...) {
-		for i := 0; from != nil && i < len(from.Verdicts); i++ {
-			verdict := from.Verdicts[i]
-			if pair := (world.Pair{A: verdict.A, B: verdict.B}).Ordered(); !known[pair] && frame.Body(pair.A) != nil && frame.Body(pair.B) != nil {
-				known[pair], whole.Verdicts = true, append(whole.Verdicts, verdict)
-			}
-		}
-	}
+	whole.Verdicts = lo.UniqBy(all, func(v world.Verdict) world.Pair { return world.Pair{A: v.A, B: v.B}.Ordered() })
 	return whole
 }
 

@@ -87,13 +87,12 @@ func (r *Runner) Next(ctx context.Context) (*world.Frame, error) {
 		if frame != nil || err != nil {
 			return frame, err
 		}
-		timer := time.NewTimer(wait)
+
 		select {
 		case <-ctx.Done():
 		case <-r.wake:
-		case <-timer.C:
+		case <-time.After(wait):
 		}
-		timer.Stop()
 	}
 	return nil, ctx.Err()
 }

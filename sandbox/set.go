@@ -220,7 +220,11 @@ func planEdit(frame *world.Frame, tree prop.Node, object world.Ref, path string,
 		node.Name, node.Text, node.Names = path, "not set", frame.Settings.GroupFlags()
 	}
 	for _, field := range fields {
-		if err := assign(frame, field, node, value); err != nil {
+		parsed, err := parse(frame, field, node, value)
+		if err == nil {
+			err = field.set(parsed)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

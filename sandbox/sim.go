@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/sandbox/internal/fork"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Game stands in for a game's own code, around each step. Any function may be nil.
@@ -53,18 +54,12 @@ func Fork(frame *world.Frame) *Sim { return ForkGame(frame, Game{}) }
 func ForkGame(frame *world.Frame, game Game) *Sim {
 	s := &Sim{game: game, newcomers: map[world.ID]bool{}, controlled: map[world.ID]bool{}, replay: replay{future: game.Future, forked: frame}}
 	if game.Future != nil && rules.HasGameFilter(frame.Settings) {
-		frame = withLaterVerdicts(frame, game.Future.samples()...)
+		frame = withLaterVerdicts(frame, game.Future.samples())
 	}
 	s.start = fork.Complete(frame, &s.assumed)
-	for i := range frame.Bodies {
-		s.lastBody = max(s.lastBody, frame.Bodies[i].ID)
-	}
-	for i := range frame.Cloths {
-		s.lastBody = max(s.lastBody, frame.Cloths[i].ID)
-	}
-	for i := range frame.Joints {
-		s.lastJoint = max(s.lastJoint, frame.Joints[i].ID)
-	}
+	s.lastJoint = lo.Max(lo.Map(frame.Joints, func(j world.Joint, _ int) world.ID { return j.ID }))
+	s.lastBody = max(lo.Max(lo.Map(frame.Bodies, func(b world.Body, _ int) world.ID { return b.ID })),
+		lo.Max(lo.Map(frame.Cloths, func(c world.Cloth, _ int) world.ID { return c.ID })))
 	s.show(s.engine.Load(s.start))
 	s.frame.Log = s.Notes()
 	return s

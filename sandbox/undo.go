@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/physbed/physbed/internal/plain"
 	"github.com/physbed/physbed/world"
@@ -162,14 +161,12 @@ func (s *Sim) howFar(move world.Vec3) string {
 
 // DescribeChange puts a change on one line that is safe to show or paste.
 func DescribeChange(change world.Change) string {
-	const longest = 200
-	var line strings.Builder
-	line.WriteString(plain.Line(change.Name, longest))
+	safe := func(text string) string { return plain.Line(text, 200) }
+	name := safe(change.Name)
 	if change.Asset != "" {
-		fmt.Fprintf(&line, " (%s)", plain.Line(change.Asset, longest))
+		name += " (" + safe(change.Asset) + ")"
 	}
-	fmt.Fprintf(&line, ": %s: %s -> %s", plain.Line(change.Field, longest), plain.Line(change.Old, longest), plain.Line(change.New, longest))
-	return line.String()
+	return fmt.Sprintf("%s: %s: %s -> %s", name, safe(change.Field), safe(change.Old), safe(change.New))
 }
 
 func changeOf(frame *world.Frame, object world.Ref, field, old, now string) world.Change {

@@ -12,16 +12,8 @@ import (
 	"github.com/samber/lo"
 )
 
-// assign sets a field from a value of its own form, or from text that spells one.
+// parse reads a value of a field's own form, or text that spells one.
 // The node gives the property's range and the names of its values.
-func assign(frame *world.Frame, field slot, node prop.Node, value prop.Value) error {
-	parsed, err := parse(frame, field, node, value)
-	if err != nil {
-		return err
-	}
-	return field.set(parsed)
-}
-
 func parse(frame *world.Frame, field slot, node prop.Node, value prop.Value) (prop.Value, error) {
 	switch field.kind {
 	case world.TextField:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // clusterOf returns the biggest cluster of awake bodies in a level whose dynamic
@@ -31,12 +32,9 @@ func clusterOf(frame *world.Frame) (cluster []world.Ref) {
 		return nil
 	}
 	for _, center := range awake {
-		var near []world.Ref
-		for _, body := range awake {
-			if body.Position.Sub(center.Position).Len() < clusterRadius*size {
-				near = append(near, world.BodyRef(body.ID))
-			}
-		}
+		near := lo.FilterMap(awake, func(body *world.Body, _ int) (world.Ref, bool) {
+			return world.BodyRef(body.ID), body.Position.Sub(center.Position).Len() < clusterRadius*size
+		})
 		if len(near) > max(len(cluster), 1) {
 			cluster = near
 		}

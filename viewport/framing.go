@@ -47,13 +47,8 @@ func (v *View) Framing(refs []world.Ref) Camera {
 	if v.Frame == nil {
 		return v.Camera
 	}
-	var boxes []world.Bounds
-	for _, ref := range refs {
-		if box := v.extent(ref); box.Finite() {
-			boxes = append(boxes, box)
-		}
-	}
-	if len(boxes) > 0 {
+	extents := lo.Map(refs, func(ref world.Ref, _ int) world.Bounds { return v.extent(ref) })
+	if boxes := slices.DeleteFunc(extents, func(box world.Bounds) bool { return !box.Finite() }); len(boxes) > 0 {
 		const context = 1.7 // leaves room to see what the selection touches
 		return v.Camera.fit(boxes, v.Size, context)
 	}

@@ -47,11 +47,7 @@ func (l *Lens) Sees(center world.Vec3, radius float64) bool {
 // Relative is a point less the eye. It goes by way of the target, and so stays
 // precise however far that is from the origin.
 func (l *Lens) Relative(point world.Vec3) world.Vec3 {
-	return world.Vec3{
-		point[0] - l.Target[0] + l.Forward[0]*l.Distance,
-		point[1] - l.Target[1] + l.Forward[1]*l.Distance,
-		point[2] - l.Target[2] + l.Forward[2]*l.Distance,
-	}
+	return point.Sub(l.Target).Add(l.Forward.Mul(l.Distance))
 }
 
 // PixelsPerUnit is the picture's scale at a depth.

@@ -189,8 +189,7 @@ func (v *View) Within(area image.Rectangle) (refs []world.Ref) {
 }
 
 func (p *picker) bodies() {
-	var sensor candidate
-	sensor.entry = math.Inf(1)
+	sensor := candidate{entry: miss}
 	for _, c := range p.candidates() {
 		if c.entry > p.nearest {
 			break

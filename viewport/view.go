@@ -8,6 +8,7 @@ package viewport
 import (
 	"image"
 	"math/bits"
+	"slices"
 
 	"github.com/physbed/physbed/world"
 	"github.com/samber/lo"
@@ -74,11 +75,9 @@ func (v *View) Drawn(kind world.Kind) func(world.Ref) bool {
 		return v.Shows
 	}
 	chosen := map[world.Ref]bool{}
-	for _, refs := range [][]world.Ref{v.Selection, v.Highlighted} {
-		for _, ref := range refs {
-			if ref.Kind == kind {
-				chosen[ref] = v.Shows(ref)
-			}
+	for _, ref := range slices.Concat(v.Selection, v.Highlighted) {
+		if ref.Kind == kind {
+			chosen[ref] = v.Shows(ref)
 		}
 	}
 	return func(ref world.Ref) bool { return chosen[ref] }

@@ -151,45 +151,24 @@ func (f *Field[T]) IsZero(t *T) bool { return reflect.ValueOf(f.At(t)).Elem().Is
 
 // Lanes is how many numbers a field of this kind holds in a Vector, and otherwise zero.
 func (k FieldKind) Lanes() int {
-	switch k {
-	case LimitsField:
-		return 2
-	case VectorField:
-		return 3
-	case RotationField:
-		return 4
-	default:
-		return 0
-	}
+	return map[FieldKind]int{LimitsField: 2, VectorField: 3, RotationField: 4}[k]
 }
 
 func (f *Field[T]) accepts(v prop.Value) error {
 	whole := v.Form == prop.Integer || v.Form == prop.Unsigned || v.Form == prop.Boolean
-	switch f.Kind {
-	case NumberField:
-		if !whole && v.Form != prop.Number {
-			return fmt.Errorf("%s takes a number", f.Name)
-		}
-	case TextField:
-		if v.Form != prop.Text {
-			return fmt.Errorf("%s takes text", f.Name)
-		}
-	case ChoiceField:
-		if !slices.Contains(f.Choices, v.Text) {
-			return fmt.Errorf("%s takes one of %s", f.Name, strings.Join(f.Choices, ", "))
-		}
-	case VectorField, RotationField, LimitsField:
-		if len(v.Floats) != f.Kind.Lanes() {
-			return fmt.Errorf("%s takes %d numbers", f.Name, f.Kind.Lanes())
-		}
-	case FlagField:
-		if !whole {
-			return fmt.Errorf("%s takes true or false", f.Name)
-		}
-	case IntegerField, GroupsField, BodyField:
-		if !whole {
-			return fmt.Errorf("%s takes a whole number", f.Name)
-		}
+	switch lanes := f.Kind.Lanes(); {
+	case f.Kind == NumberField && !whole && v.Form != prop.Number:
+		return fmt.Errorf("%s takes a number", f.Name)
+	case f.Kind == TextField && v.Form != prop.Text:
+		return fmt.Errorf("%s takes text", f.Name)
+	case f.Kind == ChoiceField && !slices.Contains(f.Choices, v.Text):
+		return fmt.Errorf("%s takes one of %s", f.Name, strings.Join(f.Choices, ", "))
+	case lanes > 0 && len(v.Floats) != lanes:
+		return fmt.Errorf("%s takes %d numbers", f.Name, lanes)
+	case f.Kind == FlagField && !whole:
+		return fmt.Errorf("%s takes true or false", f.Name)
+	case (f.Kind == IntegerField || f.Kind == GroupsField || f.Kind == BodyField) && !whole:
+		return fmt.Errorf("%s takes a whole number", f.Name)
 	}
 	return nil
 }

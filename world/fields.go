@@ -1,16 +1,17 @@
 package world
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/samber/lo"
+)
 
 // The tables have every plain value. Ids, lists, meshes and parts that have a table of their own are not in them.
 
 const quaternionDoc = "A quaternion: x, y, z, w"
 
-func namesOf[T ~string](values ...T) (names []string) {
-	for _, value := range values {
-		names = append(names, string(value))
-	}
-	return names
+func namesOf[T ~string](values ...T) []string {
+	return lo.Map(values, func(value T, _ int) string { return string(value) })
 }
 
 // BodyFields are those of a body and its definition.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Kind is a kind of object that can be selected.
@@ -105,9 +107,6 @@ func (f *Frame) FindBody(nameOrID string) (Ref, error) {
 const suggestions = 5
 
 func (f *Frame) list(refs []Ref) string {
-	var parts []string
-	for _, ref := range refs[:min(len(refs), suggestions)] {
-		parts = append(parts, fmt.Sprintf("%.60q (id %d)", f.Label(ref), ref.ID))
-	}
-	return strings.Join(parts, ", ")
+	describe := func(ref Ref, _ int) string { return fmt.Sprintf("%.60q (id %d)", f.Label(ref), ref.ID) }
+	return strings.Join(lo.Map(refs[:min(len(refs), suggestions)], describe), ", ")
 }

@@ -55,10 +55,8 @@ func asleepInAir(s *scene) {
 	}
 	for _, i := range s.sleepers {
 		if b := s.at(int(i)); loose(b) {
-			if p := s.foundOn(b, "asleep"); p != nil {
-				p.say("%v is asleep with nothing under it or holding it. It will hang in the air until something bumps it.", b)
-				p.Hint = "Wake the bodies that rest on something before you move or remove it, and don't spawn bodies asleep in the air."
-			}
+			s.foundOn(b, "asleep").say("%v is asleep with nothing under it or holding it. It will hang in the air until something bumps it.", b).
+				hint("Wake the bodies that rest on something before you move or remove it, and don't spawn bodies asleep in the air.")
 		}
 	}
 }

@@ -28,13 +28,10 @@ func oversizeBounds(s *scene, b body) {
 	}
 	size = b.Bounds().Size()
 	own := max(size[0], size[1], size[2])
-	if !(own > 0 && padded > s.limit*own) {
-		return
-	}
-	if p := s.foundOn(b, "bounds"); p != nil {
-		p.say("The engine's bounds for %v are %v across, and its shapes only %v. It is tested against things that are nowhere near, which slows the game.",
-			b, s.length(longest), s.length(own))
-		p.Hint = boundsHint
+	if own > 0 && padded > s.limit*own {
+		s.foundOn(b, "bounds").say("The engine's bounds for %v are %v across, and its shapes only %v. It is tested against things that are nowhere near, which slows the game.",
+			b, s.length(longest), s.length(own)).
+			hint(boundsHint)
 	}
 }
 
@@ -86,10 +83,8 @@ func idlePairs(s *scene) {
 		if pairs[i] < hundreds || idle[i] < hundreds {
 			continue
 		}
-		if p := s.foundOn(s.at(i), "bounds"); p != nil {
-			p.say("The bounds of %v overlap those of %d bodies that it doesn't touch. Each is tested at every step, which slows the game.", s.at(i), idle[i])
-			p.Hint = boundsHint
-		}
+		s.foundOn(s.at(i), "bounds").say("The bounds of %v overlap those of %d bodies that it doesn't touch. Each is tested at every step, which slows the game.", s.at(i), idle[i]).
+			hint(boundsHint)
 	}
 }
 

@@ -32,9 +32,7 @@ func capacity(s *scene) {
 		if room <= 0 || !(counts[name] >= s.limit*float64(room)) {
 			continue
 		}
-		if p := s.foundInWorld(name, "capacity"); p != nil {
-			p.say("The engine has room for %d %v, and %v are in use. It drops any more, so things will fall through each other or fail to appear.", room, why.Name(name), counts[name])
-			p.Hint = "Raise that capacity where the world is created, or use fewer."
-		}
+		s.foundInWorld(name, "capacity").say("The engine has room for %d %v, and %v are in use. It drops any more, so things will fall through each other or fail to appear.", room, why.Name(name), counts[name]).
+			hint("Raise that capacity where the world is created, or use fewer.")
 	}
 }

@@ -52,14 +52,11 @@ func castFlurry(s *scene) {
 }
 
 func reportFlurry(s *scene, stats *castStats) {
-	p := s.foundByCast(stats.first, world.NoBody, "tag")
-	if p == nil {
-		return
-	}
+
 	usually := ""
 	if stats.frames > 0 {
 		usually = fmt.Sprintf(", against a usual %s", why.Number(stats.mean))
 	}
-	p.say("%v was made %d times in one frame%v. The game will hitch.", castName(&s.frame.Casts[stats.first]), stats.count, usually)
-	p.Hint = "Spread the casts over several frames, reuse their results, or look for a loop that doesn't end when it should."
+	s.foundByCast(stats.first, world.NoBody, "tag").say("%v was made %d times in one frame%v. The game will hitch.", castName(&s.frame.Casts[stats.first]), stats.count, usually).
+		hint("Spread the casts over several frames, reuse their results, or look for a loop that doesn't end when it should.")
 }

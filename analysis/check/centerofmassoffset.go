@@ -24,12 +24,9 @@ func centerOfMassOffset(s *scene, b body) {
 	for i := range offset {
 		share = max(share, offset[i]/(bounds.Max[i]-solid.Centroid[i]), offset[i]/(bounds.Min[i]-solid.Centroid[i]))
 	}
-	if !(share > s.limit) {
-		return
-	}
-	if p := s.foundOn(b, "centerOfMass"); p != nil {
-		p.say("The centre of mass of %v is %v from the middle of its shapes, %v%% of the way to their edge. It will rock back like a weighted toy, or fall to one side.",
-			b, s.length(offset.Len()), 100*min(share, 1))
-		p.Hint = "If the model's origin is at its foot, move the centre of mass to the middle, or offset the shapes around it."
+	if share > s.limit {
+		s.foundOn(b, "centerOfMass").say("The centre of mass of %v is %v from the middle of its shapes, %v%% of the way to their edge. It will rock back like a weighted toy, or fall to one side.",
+			b, s.length(offset.Len()), 100*min(share, 1)).
+			hint("If the model's origin is at its foot, move the centre of mass to the middle, or offset the shapes around it.")
 	}
 }

@@ -13,10 +13,8 @@ func init() {
 			if distance == 0 || s.welded(b) || loweredOnPurpose(s, b) {
 				return
 			}
-			if p := s.foundOn(b, "centerOfMass"); p != nil {
-				p.say("The centre of mass of %v lies %v outside its shapes. It will swing about a point in the air, and right itself or topple for no visible reason.", b, s.length(distance))
-				p.Hint = "Move the centre of mass inside the shapes. Many engines put it at the model's origin, so check the pivot."
-			}
+			s.foundOn(b, "centerOfMass").say("The centre of mass of %v lies %v outside its shapes. It will swing about a point in the air, and right itself or topple for no visible reason.", b, s.length(distance)).
+				hint("Move the centre of mass inside the shapes. Many engines put it at the model's origin, so check the pivot.")
 		},
 	})
 }

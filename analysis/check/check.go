@@ -151,12 +151,12 @@ type Checker struct {
 // New makes a checker.
 func New(config Config) *Checker {
 	c := &Checker{config: config, others: map[int]*Checker{}}
-	c.scene.userRules = compileRules(config.Never)
+	c.scene.userRules = lo.Map(config.Never, compileRule)
 	for _, r := range registry {
 		if slices.Contains(config.Mute, r.Code) {
 			c.muted = append(c.muted, r.Code)
 		} else {
-			c.scene.addRule(&activeRule{rule: r, limit: cmp.Or(config.Thresholds[r.Code], r.Threshold)})
+			c.scene.addRule(&activeRule{rule: r, limit: cmp.Or(config.Thresholds[r.Code], r.Threshold), problems: map[subject]*Problem{}})
 		}
 	}
 	return c
@@ -185,8 +185,7 @@ func (c *Checker) Check(position int, frame *world.Frame) {
 // kept, so earlier frames can be the context for the next.
 func (c *Checker) Forget() {
 	for _, r := range c.scene.active {
-		r.problems, r.order, r.truncated = nil, nil, false
-		r.gaveUp = nil
+		*r = activeRule{rule: r.rule, limit: r.limit, problems: map[subject]*Problem{}}
 	}
 	c.scene.coverage = coverage{}
 	c.scene.stale = true
@@ -199,9 +198,7 @@ func (c *Checker) Forget() {
 func (c *Checker) Report() Report {
 	report := Report{Skipped: c.skipped(), Notes: slices.Clone(c.scene.coverage.notes), sawBodies: c.scene.coverage.sawBodies, badRule: c.scene.badRule()}
 	for _, r := range c.scene.active {
-		for _, problem := range r.order {
-			report.Problems = append(report.Problems, *problem)
-		}
+		report.Problems = append(report.Problems, lo.FromSlicePtr(r.order)...)
 		if r.truncated {
 			report.Truncated = append(report.Truncated, r.Code)
 		}
@@ -222,11 +219,7 @@ func (r *Report) add(other Report) {
 		problem.Cause = world.Opt[int]{}
 		r.Problems = append(r.Problems, problem)
 	}
-	for _, skip := range other.Skipped {
-		if !slices.ContainsFunc(r.Skipped, func(own Skip) bool { return own.Code == skip.Code }) {
-			r.Skipped = append(r.Skipped, skip)
-		}
-	}
+	r.Skipped = lo.UniqBy(append(r.Skipped, other.Skipped...), func(skip Skip) string { return skip.Code })
 	r.Truncated = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Truncated, other.Truncated))))
 	r.Notes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Notes, other.Notes))))
 	r.sawBodies = r.sawBodies || other.sawBodies

@@ -116,7 +116,7 @@ func excuseUngrouped(s *scene, partnered []bool) {
 
 // filterClasses reports false when some body's shapes are unknown.
 func filterClasses(s *scene) (classes []filterClass, known bool) {
-	positions, last, at := map[rules.FilterClass]int{}, rules.FilterClass{}, -1
+	positions := map[rules.FilterClass]int{}
 	for i := range s.frame.Bodies {
 		b := &s.frame.Bodies[i]
 		if b.Shapes == nil {
@@ -127,11 +127,10 @@ func filterClasses(s *scene) (classes []filterClass, known bool) {
 			if shape.Sensor || !s.engine.InWorld(b) {
 				continue
 			}
-			if class := rules.ClassOf(shape); at < 0 || class != last {
-				if at, known = positions[class]; !known {
-					at, positions[class], classes = len(classes), len(classes), append(classes, filterClass{shape: shape})
-				}
-				last = class
+			class := rules.ClassOf(shape)
+			at, known := positions[class]
+			if !known {
+				at, positions[class], classes = len(classes), len(classes), append(classes, filterClass{shape: shape})
 			}
 			if members := classes[at].members; len(members) == 0 || members[len(members)-1] != int32(i) {
 				classes[at].members = append(members, int32(i))

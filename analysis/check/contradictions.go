@@ -11,15 +11,13 @@ import (
 // These checks find an engine's state at odds with itself, or with what the engine's manual requires.
 
 // marked registers a check for a property that a source gives only to a body with that fault.
-func marked(kind Kind, property string, describe func(s *scene, b body, p *Problem, value prop.Value), applies func(*scene, body) bool) {
+func marked(kind Kind, property string, describe func(b body, p *Problem, value prop.Value), applies func(*scene, body) bool) {
 	look := func(s *scene, b body) {
 		for i := range b.Properties {
 			if b.Properties[i].Name != property || applies != nil && !applies(s, b) {
 				continue
 			}
-			if p := s.foundOn(b, "properties."+property); p != nil {
-				describe(s, b, p, b.Properties[i].Value)
-			}
+			describe(b, s.foundOn(b, "properties."+property), b.Properties[i].Value)
 		}
 	}
 	register(rule{Kind: kind, body: look, invalid: look})
@@ -31,27 +29,27 @@ func lanes(value prop.Value) []any {
 }
 
 func init() {
-	marked(Kind{Code: "scaled-transform", Severity: Error, Title: "Scale in a transform"}, "transformScale", func(_ *scene, b body, p *Problem, scale prop.Value) {
+	marked(Kind{Code: "scaled-transform", Severity: Error, Title: "Scale in a transform"}, "transformScale", func(b body, p *Problem, scale prop.Value) {
 		p.say("The world transform of %v has a scale of %v, %v, %v in it. Bullet takes a transform for a pure rotation, so its shape collides at the wrong size, or not at all.",
-			append([]any{b}, lanes(scale)...)...)
-		p.Hint = "Take the scale out of the matrix that goes to setWorldTransform, and give it to the shape with setLocalScaling."
+			append([]any{b}, lanes(scale)...)...).
+			hint("Take the scale out of the matrix that goes to setWorldTransform, and give it to the shape with setLocalScaling.")
 	}, nil)
-	marked(Kind{Code: "shared-mesh-scaled", Severity: Error, Title: "A shared mesh was scaled"}, "meshScale", func(_ *scene, b body, p *Problem, scale prop.Value) {
+	marked(Kind{Code: "shared-mesh-scaled", Severity: Error, Title: "A shared mesh was scaled"}, "meshScale", func(b body, p *Problem, scale prop.Value) {
 		p.say("The triangles of %v have been scaled by %v, %v, %v since its shape was built. Shapes that share a btTriangleMesh share its scale, so scaling one resized this one too.",
-			append([]any{b}, lanes(scale)...)...)
-		p.Hint = "Build one btBvhTriangleMeshShape, and wrap it in a btScaledBvhTriangleMeshShape for each size."
+			append([]any{b}, lanes(scale)...)...).
+			hint("Build one btBvhTriangleMeshShape, and wrap it in a btScaledBvhTriangleMeshShape for each size.")
 	}, nil)
-	marked(Kind{Code: "not-simulated", Severity: Error, Title: "Dynamic, but never moved"}, "notIntegrated", func(_ *scene, b body, p *Problem, _ prop.Value) {
-		p.say("%v has a mass, but was static when it was added, so the world never moves it.", b)
-		p.Hint = "Call removeRigidBody before setMassProps, and addRigidBody after it."
+	marked(Kind{Code: "not-simulated", Severity: Error, Title: "Dynamic, but never moved"}, "notIntegrated", func(b body, p *Problem, _ prop.Value) {
+		p.say("%v has a mass, but was static when it was added, so the world never moves it.", b).
+			hint("Call removeRigidBody before setMassProps, and addRigidBody after it.")
 	}, nil)
-	marked(Kind{Code: "motion-state-ignored", Severity: Warning, Title: "Moved only its motion state"}, "motionStatePosition", func(_ *scene, b body, p *Problem, at prop.Value) {
-		p.say("The motion state of %v is at %v, %v, %v, but the body has stayed where it was. Bullet reads a static body's motion state only once.", append([]any{b}, lanes(at)...)...)
-		p.Hint = "Make it kinematic with CF_KINEMATIC_OBJECT and DISABLE_DEACTIVATION, or call setWorldTransform on the body itself."
+	marked(Kind{Code: "motion-state-ignored", Severity: Warning, Title: "Moved only its motion state"}, "motionStatePosition", func(b body, p *Problem, at prop.Value) {
+		p.say("The motion state of %v is at %v, %v, %v, but the body has stayed where it was. Bullet reads a static body's motion state only once.", append([]any{b}, lanes(at)...)...).
+			hint("Make it kinematic with CF_KINEMATIC_OBJECT and DISABLE_DEACTIVATION, or call setWorldTransform on the body itself.")
 	}, nil)
-	marked(Kind{Code: "ghost-unaware", Severity: Error, Title: "A character's ghost hears of no overlaps"}, "unlistedPairs", func(_ *scene, b body, p *Problem, _ prop.Value) {
-		p.say("The pair cache has no btGhostPairCallback, so the ghost of the character %v never learns what it overlaps. It passes through everything.", b)
-		p.Hint = "Call getPairCache()->setInternalGhostPairCallback(new btGhostPairCallback) before adding the ghost."
+	marked(Kind{Code: "ghost-unaware", Severity: Error, Title: "A character's ghost hears of no overlaps"}, "unlistedPairs", func(b body, p *Problem, _ prop.Value) {
+		p.say("The pair cache has no btGhostPairCallback, so the ghost of the character %v never learns what it overlaps. It passes through everything.", b).
+			hint("Call getPairCache()->setInternalGhostPairCallback(new btGhostPairCallback) before adding the ghost.")
 	}, func(s *scene, b body) bool { return s.frame.Character(b.ID) != nil })
 
 	register(rule{Kind: Kind{Code: "stale-bounds", Severity: Error, Title: "Bounds left behind"}, needs: []need{needBounds, needShapes}, body: staleBounds})
@@ -97,21 +95,16 @@ func movingStatic(s *scene, b body) {
 		return
 	}
 	if load := loadOf(s, b); load.Body != nil {
-		if p := s.foundOn(b, "motion"); p != nil {
-			p.Bodies = append(p.Bodies, load.ID)
-			p.say("%v is static, but the game moves it by hand. It has no velocity, so it neither wakes nor carries %v, and goes through it.", b, load)
-			p.Hint = "Make it kinematic" + s.engine.Call("motion") + "."
-		}
+		s.foundOn(b, "motion").also(load.ID).say("%v is static, but the game moves it by hand. It has no velocity, so it neither wakes nor carries %v, and goes through it.", b, load).
+			hint("Make it kinematic" + s.engine.Call("motion") + ".")
 	}
 }
 
 func pushedAsleep(s *scene) {
 	for _, force := range s.frame.Forces {
 		if b := s.byID(force.Body); b.Body != nil && s.engine.PushWakes != world.Some(true) && lasts(&b.pushes, b.dynamic && b.Asleep) {
-			if p := s.foundOn(b, "asleep"); p != nil {
-				p.say("The game pushes %v with a force of %v and a torque of %v, but it is asleep, and applying a force does not wake it.", b, force.Force.Len(), force.Torque.Len())
-				p.Hint = "Wake it whenever you push it" + s.engine.Call("asleep") + "."
-			}
+			s.foundOn(b, "asleep").say("The game pushes %v with a force of %v and a torque of %v, but it is asleep, and applying a force does not wake it.", b, force.Force.Len(), force.Torque.Len()).
+				hint("Wake it whenever you push it" + s.engine.Call("asleep") + ".")
 		}
 	}
 }
@@ -130,11 +123,9 @@ func jointFightsContact(s *scene, j link) {
 		if c.A+c.B-j.A != j.B || c.Depth.Value < 0.025*s.meter || !overlapAtRest(j, c) {
 			continue
 		}
-		if p := s.foundAt(j.Joint, "collideConnected"); p != nil {
-			p.say("%v holds %v and %v together, overlapping by %v, and they still collide. The contact pushes them apart and the joint pulls them back, so they shake and drift.",
-				j, j.a, j.b, s.length(c.Depth.Value))
-			p.Hint = "Switch off collision between the jointed bodies" + s.engine.Call("collideConnected") + "."
-		}
+		s.foundAt(j.Joint, "collideConnected").say("%v holds %v and %v together, overlapping by %v, and they still collide. The contact pushes them apart and the joint pulls them back, so they shake and drift.",
+			j, j.a, j.b, s.length(c.Depth.Value)).
+			hint("Switch off collision between the jointed bodies" + s.engine.Call("collideConnected") + ".")
 	}
 }
 

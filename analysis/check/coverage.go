@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Skip is a check that could not run, or that saw only part.
@@ -112,10 +113,7 @@ func (s *scene) giveUp(reason string) {
 }
 
 func (c *Checker) skipped() []Skip {
-	skips, seen := []Skip{}, &c.scene.coverage
-	for _, code := range c.muted {
-		skips = append(skips, Skip{code, "It is muted."})
-	}
+	skips, seen := lo.Map(c.muted, func(code string, _ int) Skip { return Skip{code, "It is muted."} }), &c.scene.coverage
 	for _, r := range c.scene.active {
 		reasons := slices.Clone(r.gaveUp)
 		for _, n := range r.needs {

@@ -1,5 +1,10 @@
 package check
 
+import (
+	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
+)
+
 func init() {
 	register(rule{
 		Kind:  Kind{"deep-penetration", Warning, "Deep overlap", 0.25, "a contact's depth as a share of the smaller body's thickness"},
@@ -27,10 +32,8 @@ func deepPenetration(s *scene, t touch) {
 	if !stuck.dynamic || other.dynamic && other == small {
 		stuck, other = other, stuck
 	}
-	if p := s.foundBetween(stuck, other, "position"); p != nil {
-		p.say("%v is %v inside %v, and %v is only %v thick. It will be stuck, or be thrown out.", stuck, s.length(depth), other, small, s.length(small.thinnest))
-		p.Hint = "Spawn or move it clear of other bodies. If it is being crushed, look at the masses and at what is pushing it."
-	}
+	s.foundBetween(stuck, other, "position").say("%v is %v inside %v, and %v is only %v thick. It will be stuck, or be thrown out.", stuck, s.length(depth), other, small, s.length(small.thinnest)).
+		hint("Spawn or move it clear of other bodies. If it is being crushed, look at the masses and at what is pushing it.")
 }
 
 // impact is the greatest speed that a body has had, or been struck with, in the last second.
@@ -60,10 +63,7 @@ func landingDepth(s *scene, t touch) float64 {
 		return max(depth, s.slack(t.a)+s.slack(t.b))
 	}
 	// With no earlier frame, the impulse tells how fast they met.
-	impulse, inverseMass := 0.0, 0.0
-	for i := range t.contacts {
-		impulse += positive(t.contacts[i].Impulse.Value)
-	}
+	impulse, inverseMass := lo.SumBy(t.contacts, func(c world.Contact) float64 { return positive(c.Impulse.Value) }), 0.0
 	for _, b := range []body{t.a, t.b} {
 		if mass := b.finiteMass(); mass > 0 {
 			inverseMass += 1 / mass

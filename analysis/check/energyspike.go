@@ -38,11 +38,9 @@ func energySpike(s *scene, b body) {
 	if driven || launched(s, b, gained) || gained < leverage*offered || slices.ContainsFunc(s.frame.Events, byGame) || slices.ContainsFunc(s.previous.Events, byGame) {
 		return
 	}
-	if p := s.foundOn(b, "linearVelocity"); p != nil {
-		p.say("%v leapt from %v to %v in one step, while nothing around it moved faster than %v. It will seem to explode away.",
-			b, s.speed(before), s.speed(b.speed), s.speed(offered))
-		p.Hint = "Unless the game launched it, look a frame earlier for an overlap, a joint that is fighting a contact, or a force applied as an impulse."
-	}
+	s.foundOn(b, "linearVelocity").say("%v leapt from %v to %v in one step, while nothing around it moved faster than %v. It will seem to explode away.",
+		b, s.speed(before), s.speed(b.speed), s.speed(offered)).
+		hint("Unless the game launched it, look a frame earlier for an overlap, a joint that is fighting a contact, or a force applied as an impulse.")
 }
 
 // launched reports whether a game gave a body its speed: with a force, or, where it reports no pushes, with no contact or joint to do it.

@@ -57,10 +57,8 @@ func gameFilter(s *scene) {
 			if !hit || impact.Fraction == 0 || shape.Sensor || !rules.MasksPass(s.settings, &b.Shapes[0], shape) {
 				continue
 			}
-			if p := s.foundBetween(b, floor, ""); p != nil {
-				p.say("%v falls through %v. Their groups and masks let them collide, but the game's own filter rejected that pair.", b, floor)
-				p.Hint = "Look in the game's collision filter for the rule that applies to them. If they should pass through each other, mute this check."
-			}
+			s.foundBetween(b, floor, "").say("%v falls through %v. Their groups and masks let them collide, but the game's own filter rejected that pair.", b, floor).
+				hint("Look in the game's collision filter for the rule that applies to them. If they should pass through each other, mute this check.")
 		}
 	}
 }

@@ -18,11 +18,9 @@ func init() {
 			if spacing <= s.limit*s.meter {
 				return
 			}
-			if p := s.foundOn(b, "position"); p != nil {
-				p.say("%v is %v from the origin, where %d-bit positions move in steps of %v mm. It will jitter, and slow movement will stall.",
-					b, s.length(b.Position.Len()), s.settings.FloatBits, 1000*spacing/s.meter)
-				p.Hint = "Shift the world's origin to follow the player, or use the engine's double-precision build."
-			}
+			s.foundOn(b, "position").say("%v is %v from the origin, where %d-bit positions move in steps of %v mm. It will jitter, and slow movement will stall.",
+				b, s.length(b.Position.Len()), s.settings.FloatBits, 1000*spacing/s.meter).
+				hint("Shift the world's origin to follow the player, or use the engine's double-precision build.")
 		},
 	})
 }

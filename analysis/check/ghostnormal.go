@@ -33,11 +33,9 @@ func ghostNormal(s *scene, t touch, own, ground body, sign float64) {
 		if !ghost {
 			continue
 		}
-		if p := s.foundBetween(own, ground, ""); p != nil {
-			p.say("%v touches a flat part of %v, but is pushed %v degrees off the surface's normal, by an edge between two triangles. It will hop or snag on nothing.",
-				own, ground, angle*180/math.Pi)
-			p.Hint = "Switch on the engine's fix for internal edges (in Bullet, btGenerateInternalEdgeInfo), weld the mesh's vertices, or use fewer, larger triangles."
-		}
+		s.foundBetween(own, ground, "").say("%v touches a flat part of %v, but is pushed %v degrees off the surface's normal, by an edge between two triangles. It will hop or snag on nothing.",
+			own, ground, angle*180/math.Pi).
+			hint("Switch on the engine's fix for internal edges (in Bullet, btGenerateInternalEdgeInfo), weld the mesh's vertices, or use fewer, larger triangles.")
 		return
 	}
 }

@@ -40,11 +40,9 @@ func inertiaMismatch(s *scene, b body) {
 		if !(ratio > s.limit) {
 			continue
 		}
-		if p := s.foundOn(b, "inertia"); p != nil {
-			p.say("The inertia of %v about %c is %v, where its shapes and mass give %v: %v times %v.",
-				b, "XYZ"[axis], moment, even[axis], max(moment/even[axis], even[axis]/moment), fault)
-			p.Hint = "Work out the inertia again after changing the mass, the shape or the scale, and don't leave it at a default."
-		}
+		s.foundOn(b, "inertia").say("The inertia of %v about %c is %v, where its shapes and mass give %v: %v times %v.",
+			b, "XYZ"[axis], moment, even[axis], max(moment/even[axis], even[axis]/moment), fault).
+			hint("Work out the inertia again after changing the mass, the shape or the scale, and don't leave it at a default.")
 		return
 	}
 }

@@ -17,10 +17,8 @@ func init() {
 			if j.A == world.NoBody && j.B == world.NoBody {
 				return // a constraint whose bodies could not be read, such as a vehicle's
 			}
-			if p := s.foundAt(j.Joint, ""); p != nil {
-				p.say("%v joins %v and %v, and neither is dynamic. Nothing will move, and some engines make a NaN of it.", j, s.nameOf(j.A), s.nameOf(j.B))
-				p.Hint = "Make the part that should move dynamic, with a mass above zero, or remove the joint."
-			}
+			s.foundAt(j.Joint, "").say("%v joins %v and %v, and neither is dynamic. Nothing will move, and some engines make a NaN of it.", j, s.nameOf(j.A), s.nameOf(j.B)).
+				hint("Make the part that should move dynamic, with a mass above zero, or remove the joint.")
 		},
 	})
 }

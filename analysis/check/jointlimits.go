@@ -28,11 +28,9 @@ func jointLimits(s *scene, j link, limits [2]float64, axis int) {
 		if size := math.Abs(limit); !(size > 1.001*s.limit*2*math.Pi && size < endless) || limits[0] > limits[1] {
 			continue
 		}
-		if p := s.foundAt(j.Joint, axisField(axis, "limits")); p != nil {
-			p.say("%v is limited from %v to %v radians, which reaches %v turns. It will swing as if it had no limit, or stop in the wrong place.",
-				j, limits[0], limits[1], math.Abs(limit)/(2*math.Pi))
-			p.Hint = fmt.Sprintf("If those are degrees, give %s and %s instead.", why.Number(limits[0]*math.Pi/180), why.Number(limits[1]*math.Pi/180))
-		}
+		s.foundAt(j.Joint, axisField(axis, "limits")).say("%v is limited from %v to %v radians, which reaches %v turns. It will swing as if it had no limit, or stop in the wrong place.",
+			j, limits[0], limits[1], math.Abs(limit)/(2*math.Pi)).
+			hint(fmt.Sprintf("If those are degrees, give %s and %s instead.", why.Number(limits[0]*math.Pi/180), why.Number(limits[1]*math.Pi/180)))
 	}
 }
 

@@ -32,12 +32,9 @@ func jointMisaligned(s *scene, j link) {
 			knocked += 2 * side.recentSpeed * s.step() / side.longest
 		}
 	}
-	if !(angle-min(knocked, math.Pi/3) > s.limit*math.Pi/180) {
-		return
-	}
-	if p := s.foundAt(j.Joint, "frameA.rotation"); p != nil {
-		p.say("The axis of %v differs by %v degrees between %v and %v. The part will twist round at the start, or wobble as it moves.",
-			j, angle*180/math.Pi, s.nameOf(j.A), s.nameOf(j.B))
-		p.Hint = "Give the axis in each body's own space, so that both point the same way in the world."
+	if angle-min(knocked, math.Pi/3) > s.limit*math.Pi/180 {
+		s.foundAt(j.Joint, "frameA.rotation").say("The axis of %v differs by %v degrees between %v and %v. The part will twist round at the start, or wobble as it moves.",
+			j, angle*180/math.Pi, s.nameOf(j.A), s.nameOf(j.B)).
+			hint("Give the axis in each body's own space, so that both point the same way in the world.")
 	}
 }

@@ -31,11 +31,9 @@ func jointSeparated(s *scene, j link) {
 	if s.elapsed == 0 && s.previous != nil && small.Body != nil && gap-unseenImpact(s, small) <= s.limit*length {
 		return
 	}
-	if p := s.foundAt(j.Joint, "frameA.position"); p != nil {
-		p.say("The two ends of %v are %v apart. %v and %v will show a gap, or snap together violently.",
-			j, s.length(gap), s.nameOf(j.A), s.nameOf(j.B))
-		p.Hint = "If it starts so, make both anchors the same point in the world. If it stretches under load, even out the masses or add solver iterations."
-	}
+	s.foundAt(j.Joint, "frameA.position").say("The two ends of %v are %v apart. %v and %v will show a gap, or snap together violently.",
+		j, s.length(gap), s.nameOf(j.A), s.nameOf(j.B)).
+		hint("If it starts so, make both anchors the same point in the world. If it stretches under load, even out the masses or add solver iterations.")
 }
 
 // lockedPart is how much of the offset between a joint's frames lies along axes that the joint locks.

@@ -25,13 +25,10 @@ func init() {
 				} else {
 					thickness = geom.Thickness(shape)
 				}
-				if !(margin >= s.limit*thickness*(1-1e-6)) {
-					continue
-				}
-				if p := s.foundOn(b, shapeField(i, "margin")); p != nil {
-					p.say("The hull of %v is %v thick, and has a margin of %v around it. It will hover above what it rests on, and roll on rounded corners.",
-						b, s.length(thickness), s.length(margin))
-					p.Hint = "Lower the margin to a few percent of the hull's thickness, or shrink the hull by the margin."
+				if margin >= s.limit*thickness*(1-1e-6) {
+					s.foundOn(b, shapeField(i, "margin")).say("The hull of %v is %v thick, and has a margin of %v around it. It will hover above what it rests on, and roll on rounded corners.",
+						b, s.length(thickness), s.length(margin)).
+						hint("Lower the margin to a few percent of the hull's thickness, or shrink the hull by the margin.")
 				}
 			}
 		},

@@ -32,9 +32,7 @@ func unbalanced(s *scene, heavy, light body) bool {
 }
 
 func reportMassRatio(s *scene, heavy, light body, how, seen string) {
-	if p := s.foundBetween(heavy, light, "mass"); p != nil {
-		p.say("%v (mass %v) %v %v (mass %v), and is %v times as heavy. %v",
-			heavy, heavy.Mass.Value, how, light, light.Mass.Value, heavy.Mass.Value/light.Mass.Value, seen)
-		p.Hint = "Bring the masses within about 10 times of each other, or give the solver more iterations or sub-steps."
-	}
+	s.foundBetween(heavy, light, "mass").say("%v (mass %v) %v %v (mass %v), and is %v times as heavy. %v",
+		heavy, heavy.Mass.Value, how, light, light.Mass.Value, heavy.Mass.Value/light.Mass.Value, seen).
+		hint("Bring the masses within about 10 times of each other, or give the solver more iterations or sub-steps.")
 }

@@ -20,8 +20,7 @@ type assemblies struct {
 func (s *scene) assemble() {
 	a, n := &s.assemblies, len(s.tracks)
 	a.Reset(n)
-	a.jointed, a.anchored = append(a.jointed[:0], make([]bool, n)...), append(a.anchored[:0], make([]bool, n)...)
-	a.welded = append(a.welded[:0], make([]bool, n)...)
+	a.jointed, a.anchored, a.welded = make([]bool, n), make([]bool, n), make([]bool, n)
 	for i := range s.frame.Joints {
 		if j := &s.frame.Joints[i]; !j.Disabled {
 			s.tie(s.byID(j.A), s.byID(j.B))

@@ -23,13 +23,9 @@ func noBounce(s *scene, t touch, own, other body, sign float64) {
 	}
 	normal, threshold := t.contacts[0].Normal.Mul(sign), s.settings.BounceThreshold.Value
 	landing, leaving := otherOld.LinearVelocity.Sub(old.LinearVelocity).Dot(normal), own.LinearVelocity.Sub(other.LinearVelocity).Dot(normal)
-	if !(landing > threshold/10 && landing < threshold && max(leaving, -leaving) < landing/10) {
-		return
-	}
-	if p := s.foundOn(own, "shapes[0].restitution"); p != nil {
-		p.Bodies = append(p.Bodies, other.ID)
-		p.say("%v has a restitution of %v, but met %v at %v, and the engine bounces nothing slower than %v. It stops dead.",
-			own, own.Shapes[0].Restitution.Value, other, s.speed(landing), s.speed(threshold))
-		p.Hint = "If slow bounces matter, as on a pool table, lower the engine's bounce threshold."
+	if landing > threshold/10 && landing < threshold && max(leaving, -leaving) < landing/10 {
+		s.foundOn(own, "shapes[0].restitution").also(other.ID).say("%v has a restitution of %v, but met %v at %v, and the engine bounces nothing slower than %v. It stops dead.",
+			own, own.Shapes[0].Restitution.Value, other, s.speed(landing), s.speed(threshold)).
+			hint("If slow bounces matter, as on a pool table, lower the engine's bounce threshold.")
 	}
 }

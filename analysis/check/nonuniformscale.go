@@ -16,10 +16,8 @@ func init() {
 				if fault == "" {
 					continue
 				}
-				if p := s.foundOn(b, shapeField(i, "scale")); p != nil {
-					p.say("The %v of %v is scaled by %v, %v, %v. %v", shape.Type, b, shape.Scale[0], shape.Scale[1], shape.Scale[2], fault)
-					p.Hint = "Set the shape's own size and scale it evenly, or use a convex hull."
-				}
+				s.foundOn(b, shapeField(i, "scale")).say("The %v of %v is scaled by %v, %v, %v. %v", shape.Type, b, shape.Scale[0], shape.Scale[1], shape.Scale[2], fault).
+					hint("Set the shape's own size and scale it evenly, or use a convex hull.")
 			}
 		},
 	})

@@ -10,10 +10,8 @@ func init() {
 				if b.solid || !b.dynamic || b.Disabled || b.Shapes == nil || len(b.Shapes) > 0 || s.jointed(b) {
 					continue
 				}
-				if p := s.foundOn(b, "shapes"); p != nil {
-					p.say("%v is dynamic, but has no collision shape and no joint. It will fall through everything.", b)
-					p.Hint = "Give it a collision shape, or make it static or kinematic."
-				}
+				s.foundOn(b, "shapes").say("%v is dynamic, but has no collision shape and no joint. It will fall through everything.", b).
+					hint("Give it a collision shape, or make it static or kinematic.")
 			}
 		},
 	})

@@ -17,10 +17,8 @@ func init() {
 			if len(axes) == 0 {
 				return
 			}
-			if p := s.foundOn(b, "inertia"); p != nil {
-				p.say("%v has zero inertia about %v, so it can't turn that way. It will slide where it should roll or tip.", b, strings.Join(axes, ", "))
-				p.Hint = "That suits a character. Otherwise work out its inertia from its shape when you give it a mass."
-			}
+			s.foundOn(b, "inertia").say("%v has zero inertia about %v, so it can't turn that way. It will slide where it should roll or tip.", b, strings.Join(axes, ", ")).
+				hint("That suits a character. Otherwise work out its inertia from its shape when you give it a mass.")
 		},
 	})
 }

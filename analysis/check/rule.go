@@ -5,6 +5,7 @@ import (
 
 	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // rule is one kind of problem, and the hooks that find it. Each list of the frame
@@ -58,9 +59,7 @@ func (s *scene) found(about subject) *Problem {
 			r.truncated = true
 			return nil
 		}
-		if r.problems == nil {
-			r.problems = map[subject]*Problem{}
-		}
+
 		problem = &Problem{Kind: &r.Kind, Object: about.object, FirstFrame: s.position, LastFrame: -1}
 		r.problems[about], r.order = problem, append(r.order, problem)
 	}
@@ -117,20 +116,32 @@ func (s *scene) foundByCast(position int, target world.ID, field string) *Proble
 }
 
 func (p *Problem) about(field string, bodies ...world.ID) *Problem {
-	if p == nil {
-		return nil
-	}
-	p.Field = field
-	for _, id := range bodies {
-		if id != world.NoBody {
-			p.Bodies = append(p.Bodies, id)
-		}
+	if p != nil {
+		p.Field, p.Bodies = field, lo.Without(bodies, world.NoBody)
 	}
 	return p
 }
 
-// say writes the message.
-func (p *Problem) say(format string, args ...any) { p.Message = why.Sentence(format, args...) }
+// also adds a body that the problem concerns. Like say and hint, it passes over the nil of a problem that is known already.
+func (p *Problem) also(id world.ID) *Problem {
+	if p != nil {
+		p.Bodies = append(p.Bodies, id)
+	}
+	return p
+}
+
+func (p *Problem) say(format string, args ...any) *Problem {
+	if p != nil {
+		p.Message = why.Sentence(format, args...)
+	}
+	return p
+}
+
+func (p *Problem) hint(text string) {
+	if p != nil {
+		p.Hint = text
+	}
+}
 
 func (s *scene) length(v float64) string { return why.Length(s.settings, v) }
 func (s *scene) speed(v float64) string  { return s.length(v) + "/s" }
@@ -142,14 +153,10 @@ func castName(cast *world.Cast) string {
 	if cast.Tag != "" {
 		name = "The cast " + why.Name(cast.Tag)
 	}
-	return name + callerText(cast.Caller)
-}
-
-func callerText(caller world.Caller) string {
-	if caller.File == "" {
-		return ""
+	if file := cast.Caller.File; file != "" {
+		name += fmt.Sprintf(" (from %s, line %d)", why.Name(file[max(0, len(file)-60):]), cast.Caller.Line)
 	}
-	return fmt.Sprintf(" (from %s, line %d)", why.Name(caller.File[max(0, len(caller.File)-60):]), caller.Line)
+	return name
 }
 
 func (s *scene) nameOf(id world.ID) string {

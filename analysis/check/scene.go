@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -169,12 +170,7 @@ func positive(v float64) float64 {
 }
 
 // step is the length of a step, or a common one. It is for allowances, never for accusations.
-func (s *scene) step() float64 {
-	if s.dt > 0 {
-		return s.dt
-	}
-	return 1.0 / 60
-}
+func (s *scene) step() float64 { return cmp.Or(s.dt, 1.0/60) }
 
 func (s *scene) checkStructure() {
 	s.changed = s.changed || s.stale || !slices.EqualFunc(s.frame.Joints, s.previous.Joints,

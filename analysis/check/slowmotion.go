@@ -31,10 +31,8 @@ func slowMotion(s *scene) {
 	if c.wall < 1 {
 		return
 	}
-	if p := s.foundInWorld("", "time"); p != nil {
-		p.say("The simulation advanced %v s in %v s of real time. Everything moves in slow motion, at %v%% of its speed.", c.simulated, c.wall, 100*c.simulated/c.wall)
-		p.Hint = "Allow more sub-steps in a frame, pass the real elapsed time to the engine, or make the step cheaper."
-	}
+	s.foundInWorld("", "time").say("The simulation advanced %v s in %v s of real time. Everything moves in slow motion, at %v%% of its speed.", c.simulated, c.wall, 100*c.simulated/c.wall).
+		hint("Allow more sub-steps in a frame, pass the real elapsed time to the engine, or make the step cheaper.")
 	// Keep just under a second, so that the problem ends when the slowness does.
 	c.simulated, c.wall = c.simulated/c.wall*0.99, 0.99
 }

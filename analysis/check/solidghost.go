@@ -24,9 +24,6 @@ func solidGhost(s *scene, ghost, blocked body) {
 	if ghost.Body == nil || blocked.Body == nil || !hasProperty(ghost, "ghost") {
 		return
 	}
-	if p := s.foundOn(ghost, shapeField(0, "sensor")); p != nil {
-		p.Bodies = append(p.Bodies, blocked.ID)
-		p.say("%v is a ghost object, as triggers are, but it is solid. It stops %v like an invisible wall.", ghost, blocked)
-		p.Hint = "Add CF_NO_CONTACT_RESPONSE to its collision flags."
-	}
+	s.foundOn(ghost, shapeField(0, "sensor")).also(blocked.ID).say("%v is a ghost object, as triggers are, but it is solid. It stops %v like an invisible wall.", ghost, blocked).
+		hint("Add CF_NO_CONTACT_RESPONSE to its collision flags.")
 }

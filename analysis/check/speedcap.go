@@ -6,12 +6,9 @@ func init() {
 		needs: []need{needLimits},
 		awake: func(s *scene, b body) {
 			limit := s.settings.MaxLinearSpeed.Value
-			if !(limit > 0 && b.speed >= s.limit*limit) {
-				return
-			}
-			if p := s.foundOn(b, "linearVelocity"); p != nil {
-				p.say("%v moves at %v, and the engine allows at most %v. However hard it is pushed, it will go no faster.", b, s.speed(b.speed), s.speed(limit))
-				p.Hint = "Raise the engine's speed limit. If nothing should be this fast, check the units and the forces on it."
+			if limit > 0 && b.speed >= s.limit*limit {
+				s.foundOn(b, "linearVelocity").say("%v moves at %v, and the engine allows at most %v. However hard it is pushed, it will go no faster.", b, s.speed(b.speed), s.speed(limit)).
+					hint("Raise the engine's speed limit. If nothing should be this fast, check the units and the forces on it.")
 			}
 		},
 	})

@@ -51,11 +51,9 @@ func stiffSpring(s *scene, j link, spring *world.JointAxis, freedom, axis int) {
 		s.giveUp("A spring is stiff for the step, and whether this engine keeps such springs stable is not known.")
 		return
 	}
-	if p := s.foundAt(j.Joint, axisField(axis, "stiffness")); p != nil {
-		p.say("%v has a stiffness of %v, so it would swing %v times a second, and the engine takes only %v steps. It will buzz, or blow up.",
-			j, stiffness, ratio/s.dt/(2*math.Pi), 1/s.dt)
-		p.Hint = "Lower the stiffness to under " + why.Number(stiffness*s.limit*s.limit/(ratio*ratio)) + ", make the part heavier, or take shorter steps."
-	}
+	s.foundAt(j.Joint, axisField(axis, "stiffness")).say("%v has a stiffness of %v, so it would swing %v times a second, and the engine takes only %v steps. It will buzz, or blow up.",
+		j, stiffness, ratio/s.dt/(2*math.Pi), 1/s.dt).
+		hint("Lower the stiffness to under " + why.Number(stiffness*s.limit*s.limit/(ratio*ratio)) + ", make the part heavier, or take shorter steps.")
 }
 
 // yield is the inverse of a body's mass, or of its inertia about the joint's axis. It is zero when unknown.

@@ -36,12 +36,9 @@ func teleport(s *scene, b body) {
 	if before := s.lastStep(load); before != nil && unexplained(s, load, before) > 0.25*s.meter {
 		return // the game has put both somewhere else
 	}
-	if p := s.foundOn(b, "linearVelocity"); p != nil {
-		p.Bodies = append(p.Bodies, load.ID)
-		p.say("%v moved %v in one step, where its velocity of %v explains %v. %v, which it touches, will be left behind or be knocked away.",
-			b, s.length(moved), s.speed(b.speed), s.length(b.peakSpeed()*s.elapsed), load)
-		p.Hint = "Move it by its velocity or through the engine's kinematic target, and not by setting its position."
-	}
+	s.foundOn(b, "linearVelocity").also(load.ID).say("%v moved %v in one step, where its velocity of %v explains %v. %v, which it touches, will be left behind or be knocked away.",
+		b, s.length(moved), s.speed(b.speed), s.length(b.peakSpeed()*s.elapsed), load).
+		hint("Move it by its velocity or through the engine's kinematic target, and not by setting its position.")
 }
 
 // loadOf finds a dynamic body that touches b, or did a step ago.

@@ -14,10 +14,8 @@ func init() {
 				if float64(b.contacts) <= s.limit || !b.dynamic || b.Asleep {
 					continue
 				}
-				if p := s.foundOn(b, "shapes"); p != nil {
-					p.say("%v has %d contacts. The frame rate will drop while it is awake.", b, b.contacts)
-					p.Hint = "Give it, or what it lies on, fewer and simpler shapes, or filter out the small things that touch it."
-				}
+				s.foundOn(b, "shapes").say("%v has %d contacts. The frame rate will drop while it is awake.", b, b.contacts).
+					hint("Give it, or what it lies on, fewer and simpler shapes, or filter out the small things that touch it.")
 			}
 		},
 	})

@@ -23,13 +23,9 @@ type userRule struct {
 	verified bool
 }
 
-func compileRules(texts []string) (compiled []*userRule) {
-	for _, text := range texts {
-		r := &userRule{text: text}
-		r.query, r.problem = query.Compile(text)
-		compiled = append(compiled, r)
-	}
-	return compiled
+func compileRule(text string, _ int) *userRule {
+	compiled, problem := query.Compile(text)
+	return &userRule{text: text, query: compiled, problem: problem}
 }
 
 func matchRules(s *scene) {
@@ -46,10 +42,8 @@ func matchRules(s *scene) {
 			r.problem = err
 		}
 		for _, ref := range matches {
-			if p := s.found(subject{object: ref, other: world.NoBody, tag: r.text}).about("", ref.ID); p != nil {
-				p.say("%v matches %v, which the project says must never happen.", s.nameOf(ref.ID), "`"+r.text+"`")
-				p.Hint = "Go to the first frame, and ask what is wrong with it."
-			}
+			s.found(subject{object: ref, other: world.NoBody, tag: r.text}).about("", ref.ID).say("%v matches %v, which the project says must never happen.", s.nameOf(ref.ID), "`"+r.text+"`").
+				hint("Go to the first frame, and ask what is wrong with it.")
 		}
 	}
 }

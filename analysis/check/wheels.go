@@ -27,10 +27,8 @@ func wheelBlocked(s *scene, chassis body, wheels []world.Wheel, i int) {
 	if wheels[i].InContact || blocker.Body == nil {
 		return
 	}
-	if p := s.foundBetween(chassis, blocker, ""); p != nil {
-		p.say("The ray of wheel %v of %v hits %v, which can't hold it up, and so never reaches the ground. The vehicle loses its wheels there.", i, chassis, blocker)
-		p.Hint = "Take the default group out of the trigger's mask, or give the vehicle a btVehicleRaycaster that passes over what has no contact response."
-	}
+	s.foundBetween(chassis, blocker, "").say("The ray of wheel %v of %v hits %v, which can't hold it up, and so never reaches the ground. The vehicle loses its wheels there.", i, chassis, blocker).
+		hint("Take the default group out of the trigger's mask, or give the vehicle a btVehicleRaycaster that passes over what has no contact response.")
 }
 
 func wheelMismatch(s *scene, chassis body, wheels []world.Wheel, i int) {
@@ -48,9 +46,7 @@ func wheelMismatch(s *scene, chassis body, wheels []world.Wheel, i int) {
 		if math.Abs(a.Float-b.Float) <= s.limit*max(a.Float, b.Float) {
 			continue
 		}
-		if p := s.found(subject{object: world.BodyRef(chassis.ID), other: world.ID(i), tag: name}).about("", chassis.ID); p != nil {
-			p.say("Wheel %v of %v has a %v of %v, and wheel %v, across the same axle, has %v. It will lean, and pull to one side.", i, chassis, name, a.Float, j, b.Float)
-			p.Hint = "Give both wheels of an axle the same " + name + "."
-		}
+		s.found(subject{object: world.BodyRef(chassis.ID), other: world.ID(i), tag: name}).about("", chassis.ID).say("Wheel %v of %v has a %v of %v, and wheel %v, across the same axle, has %v. It will lean, and pull to one side.", i, chassis, name, a.Float, j, b.Float).
+			hint("Give both wheels of an axle the same " + name + ".")
 	}
 }

@@ -8,10 +8,8 @@ func init() {
 			if !b.dynamic || !b.massless() || b.Mass.Value == 0 && isFrame(s, b) {
 				return
 			}
-			if p := s.foundOn(b, "mass"); p != nil {
-				p.say("%v is dynamic, but its mass is %v. It will hang still, or shoot off at the first touch.", b, b.Mass.Value)
-				p.Hint = "Give it a mass above zero" + s.engine.Call("mass") + ", or make it static or kinematic."
-			}
+			s.foundOn(b, "mass").say("%v is dynamic, but its mass is %v. It will hang still, or shoot off at the first touch.", b, b.Mass.Value).
+				hint("Give it a mass above zero" + s.engine.Call("mass") + ", or make it static or kinematic.")
 		},
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/physbed/physbed/analysis/motion"
 	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Confidence says what a cause rests on.
@@ -155,17 +156,13 @@ const (
 
 // suspect adds a cause. Numbers are rounded for reading, and bodies and joints are named and listed.
 func (q *inquiry) suspect(code string, confidence Confidence, weight float64, format string, args ...any) *Cause {
-	cause := Cause{Code: code, Confidence: confidence, weight: weight, Bodies: []world.ID{}}
+	var named []world.ID
 	for _, arg := range args {
-		if body, ok := arg.(*world.Body); ok && !slices.Contains(cause.Bodies, body.ID) {
-			cause.Bodies = append(cause.Bodies, body.ID)
+		if body, ok := arg.(*world.Body); ok {
+			named = append(named, body.ID)
 		}
 	}
-	if !slices.Contains(cause.Bodies, q.id) {
-		cause.Bodies = append(cause.Bodies, q.id)
-	}
-	cause.Message = why.Sentence(format, args...)
-	q.causes = append(q.causes, cause)
+	q.causes = append(q.causes, Cause{Code: code, Confidence: confidence, weight: weight, Bodies: lo.Uniq(append(named, q.id)), Message: why.Sentence(format, args...)})
 	return &q.causes[len(q.causes)-1]
 }
 

@@ -4,10 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/physbed/physbed/analysis/motion"
 	"github.com/physbed/physbed/analysis/why"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 var fallsThrough = &Symptom{
@@ -264,13 +266,9 @@ func (q *inquiry) extremes() (light, heavy *world.Body) {
 	s := q.subject()
 	ids := assembly(s.Frame, q.id, maxNeighbours)
 	for _, each := range q.samples {
-		for _, touch := range each.touches {
-			if !slices.Contains(ids, touch.Other) {
-				ids = append(ids, touch.Other)
-			}
-		}
+		ids = append(ids, lo.Map(each.touches, func(touch motion.Touch, _ int) world.ID { return touch.Other })...)
 	}
-	for _, id := range ids {
+	for _, id := range lo.Uniq(ids) {
 		if body := s.Body(id); body != nil && body.Motion == world.Dynamic && body.Mass.Value > 0 {
 			if light == nil || body.Mass.Value < light.Mass.Value {
 				light = body

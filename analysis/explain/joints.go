@@ -19,15 +19,9 @@ var jointFails = &Symptom{
 	},
 }
 
-func jointsOf(frame *world.Frame, ids ...world.ID) (joints []*world.Joint) {
-	for _, id := range ids {
-		for _, at := range frame.JointsOf(id) {
-			if !slices.Contains(joints, &frame.Joints[at]) {
-				joints = append(joints, &frame.Joints[at])
-			}
-		}
-	}
-	return joints
+func jointsOf(frame *world.Frame, ids ...world.ID) []*world.Joint {
+	positions := lo.Uniq(lo.FlatMap(ids, func(id world.ID, _ int) []int32 { return frame.JointsOf(id) }))
+	return lo.Map(positions, func(at int32, _ int) *world.Joint { return &frame.Joints[at] })
 }
 
 // separation is how far a joint's anchors are from where it should hold them.
@@ -66,20 +60,13 @@ func motors(t *track, s *sample) (found []motor) {
 		axis, bodyA, bodyB := a.Rotation.Rotate(world.Vec3{1, 0, 0}), s.Body(joint.A), s.Body(joint.B)
 		switch joint.Type {
 		case world.HingeJoint:
-			found = append(found, motor{joint, world.TurnBetween(a.Rotation, b.Rotation).Dot(axis), spinOf(bodyB).Sub(spinOf(bodyA)).Dot(axis)})
+			found = append(found, motor{joint, world.TurnBetween(a.Rotation, b.Rotation).Dot(axis), lo.FromPtr(bodyB).AngularVelocity.Sub(lo.FromPtr(bodyA).AngularVelocity).Dot(axis)})
 		case world.SliderJoint:
 			found = append(found, motor{joint, b.Position.Sub(a.Position).Dot(axis), motion.VelocityAt(bodyB, b.Position).Sub(motion.VelocityAt(bodyA, b.Position)).Dot(axis)})
 		default:
 		}
 	}
 	return found
-}
-
-func spinOf(body *world.Body) world.Vec3 {
-	if body == nil {
-		return world.Vec3{}
-	}
-	return body.AngularVelocity
 }
 
 func (m motor) atLimit() bool {
@@ -111,12 +98,7 @@ func seeJointFailure(t *track) *sighting {
 
 // seeWeakMotor finds a motor that is far from its speed for most of the time.
 func seeWeakMotor(t *track) *sighting {
-	var off []int
-	for i := range t.samples {
-		if slices.ContainsFunc(motors(t, &t.samples[i]), motor.stalled) {
-			off = append(off, i)
-		}
-	}
+	off := lo.FilterMap(t.samples, func(s sample, i int) (int, bool) { return i, slices.ContainsFunc(motors(t, &s), motor.stalled) })
 	if 2*len(off) <= len(t.samples) {
 		return nil
 	}

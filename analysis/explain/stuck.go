@@ -40,14 +40,10 @@ func (t *track) wish(s *sample) world.Vec3 {
 }
 
 // blocker is the touch from the side that bears most.
-func (t *track) blocker(s *sample) (best motion.Touch, found bool) {
-	for _, touch := range s.touches {
-		bears := touch.Impulse.Or(1) > 0 || s.Character(t.id) != nil || s.body.Asleep
-		if touch.Normal.Dot(t.up) < 0.85 && bears && (!found || touch.Impulse.Value > best.Impulse.Value) {
-			best, found = touch, true
-		}
-	}
-	return best, found
+func (t *track) blocker(s *sample) (motion.Touch, bool) {
+	return strongest(s, func(touch motion.Touch, _ int) bool {
+		return touch.Normal.Dot(t.up) < 0.85 && (touch.Impulse.Or(1) > 0 || s.Character(t.id) != nil || s.body.Asleep)
+	})
 }
 
 // ledge is how far the body that a touch is with rises above a body's foot, just beyond the touch.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Symptom is something that looks wrong.
@@ -42,15 +43,9 @@ var unnamed = &Symptom{see: func(*track) *sighting { return nil }, diagnose: fun
 
 // FindSymptom finds one by its name, which may be empty.
 func FindSymptom(name string) (*Symptom, error) {
-	var names []string
-	for _, symptom := range Symptoms {
-		if symptom.Name == name {
-			return symptom, nil
-		}
-		names = append(names, symptom.Name)
+	if symptom, ok := lo.Find(append([]*Symptom{unnamed}, Symptoms...), func(s *Symptom) bool { return s.Name == name }); ok {
+		return symptom, nil
 	}
-	if name == "" {
-		return unnamed, nil
-	}
+	names := lo.Map(Symptoms, func(s *Symptom, _ int) string { return s.Name })
 	return nil, fmt.Errorf("there is no symptom %.40q; give one of %s", name, strings.Join(names, ", "))
 }

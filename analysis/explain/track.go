@@ -48,11 +48,10 @@ func newTrack(id world.ID, frames []*world.Frame, positions []int) *track {
 		if positions != nil {
 			s.position = positions[i]
 		}
-		var before *sample
 		if len(t.samples) == 0 {
 			t.measure(frame, body)
 		} else {
-			before = &t.samples[len(t.samples)-1]
+			before := t.last()
 			s.time = before.time + world.SecondsBetween(before.Frame, frame, 1.0/60)
 			s.jumped = t.jumped(before.body, body, s.time-before.time)
 		}
@@ -187,14 +186,15 @@ func (q *inquiry) other() *world.Body {
 }
 
 // support is the touch that most holds a body up, if any does.
-func (t *track) support(s *sample) (best motion.Touch, found bool) {
+func (t *track) support(s *sample) (motion.Touch, bool) {
 	const level = 0.5
-	for _, touch := range s.touches {
-		if touch.Normal.Dot(t.up) > level && (!found || touch.Impulse.Value > best.Impulse.Value) {
-			best, found = touch, true
-		}
-	}
-	return best, found
+	return strongest(s, func(touch motion.Touch, _ int) bool { return touch.Normal.Dot(t.up) > level })
+}
+
+// strongest is the touch with the greatest impulse, of those that pass a test.
+func strongest(s *sample, test func(motion.Touch, int) bool) (motion.Touch, bool) {
+	touches := lo.Filter(s.touches, test)
+	return lo.MaxBy(touches, func(a, b motion.Touch) bool { return a.Impulse.Value > b.Impulse.Value }), len(touches) > 0
 }
 
 // held reports whether anything touches, carries or ties a body. Shapes are measured, since engines may drop a sleeper's contacts.

@@ -219,12 +219,7 @@ func (q *inquiry) replayed() (frames []*world.Frame) {
 
 // run returns nil if an edit is refused, the body is lost, or the work is cancelled.
 func (t *trials) run(edits []Edit) (result *track, fidelity string) {
-	sim := sandbox.ForkGame(t.frames[0], sandbox.Game{Replay: true, Future: func(offset int) *world.Frame {
-		if offset < len(t.frames) {
-			return t.frames[offset]
-		}
-		return nil
-	}})
+	sim := sandbox.ForkGame(t.frames[0], sandbox.Game{Replay: true, Future: func(offset int) *world.Frame { return lo.NthOrEmpty(t.frames, offset) }})
 	defer sim.Close()
 	if Apply(sim, edits) != nil {
 		return nil, ""

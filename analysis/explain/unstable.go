@@ -7,6 +7,7 @@ import (
 	"github.com/physbed/physbed/sandbox"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 var jitters = &Symptom{
@@ -193,15 +194,10 @@ func (q *inquiry) addOverlapAtStart() {
 func (q *inquiry) addCollidingLinks() {
 	var fighting []*world.Joint
 	for _, joint := range jointsOf(q.subject().Frame, assembly(q.subject().Frame, q.id, maxNeighbours)...) {
-		pressed := 0
-		for _, s := range q.samples {
-			if slices.ContainsFunc(s.ContactsOf(joint.A), func(at int32) bool {
-				c := &s.Contacts[at]
-				return c.A+c.B-joint.A == joint.B && c.Depth.Value > 0.025*q.meter
-			}) {
-				pressed++
-			}
-		}
+		presses := func(c *world.Contact) bool { return c.A+c.B-joint.A == joint.B && c.Depth.Value > 0.025*q.meter }
+		pressed := lo.CountBy(q.samples, func(s sample) bool {
+			return slices.ContainsFunc(s.ContactsOf(joint.A), func(at int32) bool { return presses(&s.Contacts[at]) })
+		})
 		if joint.CollideConnected && joint.Type != world.FixedJoint && pressed > len(q.samples)/4 { // a check covers rigid joints
 			fighting = append(fighting, joint)
 		}

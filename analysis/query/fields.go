@@ -1,13 +1,13 @@
 package query
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // unknown stands for a number that the source doesn't give. Like any NaN it fails
@@ -164,20 +164,14 @@ func subjectOf(frame *world.Frame, ref world.Ref) subject {
 }
 
 // treeRoots are the first steps of a body's own paths.
-var treeRoots = func() map[string]bool {
-	roots := map[string]bool{"": true, "raw": true, "properties": true}
-	for _, name := range slices.AppendSeq(slices.Clone(otherFields), maps.Keys(commonFields)) {
-		roots[name] = true
-	}
-	return roots
-}()
+var treeRoots = lo.Keyify(slices.Concat([]string{"", "raw", "properties"}, otherFields, lo.Keys(commonFields)))
 
 // inTree reports false for a path that can only be of a raw field, which is found far sooner without the tree.
 func inTree(body *world.Body, path string) bool {
 	if end := strings.IndexAny(path, ".["); end >= 0 {
 		path = path[:end]
 	}
-	return treeRoots[path] || len(body.Extra) > 0 || slices.ContainsFunc(body.Properties, func(p world.Property) bool { return p.Name == path })
+	return lo.HasKey(treeRoots, path) || len(body.Extra) > 0 || slices.ContainsFunc(body.Properties, func(p world.Property) bool { return p.Name == path })
 }
 
 // rawPath gives the path within the engine's object, where it can lead nowhere else.

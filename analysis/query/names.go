@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
+
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -54,7 +56,7 @@ func suggestion(frame *world.Frame, path string) string {
 	nearest, name := 1+len(name)/4, strings.ToLower(name)
 	for _, candidate := range children(frame, parent) {
 		lower := strings.ToLower(candidate)
-		distance := min(editDistance(name, lower), editDistance(name, strings.TrimPrefix(lower, "m_")))
+		distance := min(edlib.OSADamerauLevenshteinDistance(name, lower), edlib.OSADamerauLevenshteinDistance(name, strings.TrimPrefix(lower, "m_")))
 		if distance < nearest {
 			best, nearest = nil, distance
 		}
@@ -72,29 +74,6 @@ func suggestion(frame *world.Frame, path string) string {
 func splitLast(path string) (parent, name string) {
 	at := strings.LastIndexByte(path, '.') + 1
 	return path[:at], path[at:]
-}
-
-// editDistance counts the letters that must be added, dropped, changed or swapped.
-func editDistance(a, b string) int {
-	if len(a) > 80 || len(b) > 80 {
-		return len(a) + len(b)
-	}
-	var table [81][81]uint8
-	for i := range len(a) + 1 {
-		for j := range len(b) + 1 {
-			switch {
-			case i == 0 || j == 0:
-				table[i][j] = uint8(i + j)
-			case a[i-1] == b[j-1]:
-				table[i][j] = table[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				table[i][j] = table[i-2][j-2] + 1
-			default:
-				table[i][j] = 1 + min(table[i-1][j], table[i][j-1], table[i-1][j-1])
-			}
-		}
-	}
-	return int(table[len(a)][len(b)])
 }
 
 // Complete returns the ways to finish the field name that text ends in, as whole texts.

@@ -11,6 +11,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Code is a kind of reason. Scripts depend on these names.
@@ -68,10 +69,8 @@ type PairAnswer struct {
 func Pair(frame *world.Frame, first, second world.ID) (PairAnswer, error) {
 	a, b := collider(frame, first), collider(frame, second)
 	switch {
-	case a == nil:
-		return PairAnswer{}, fmt.Errorf("body %d is not in this frame", first)
-	case b == nil:
-		return PairAnswer{}, fmt.Errorf("body %d is not in this frame", second)
+	case a == nil || b == nil:
+		return PairAnswer{}, fmt.Errorf("body %d is not in this frame", lo.Ternary(a == nil, first, second))
 	case first == second:
 		return PairAnswer{}, fmt.Errorf("%s was given twice; name two different bodies", Name(a.Label()))
 	}
@@ -143,12 +142,7 @@ func characterText(frame *world.Frame, body, other *world.Body) string {
 
 // wheelReasons tells of a vehicle's wheels, whose casts meet a body whatever the chassis does.
 func wheelReasons(frame *world.Frame, chassis, ground *world.Body) []Reason {
-	vehicle, count := frame.Vehicle(chassis.ID), 0
-	for i := 0; vehicle != nil && i < len(vehicle.Wheels); i++ {
-		if vehicle.Wheels[i].GroundBody == world.Some(ground.ID) {
-			count++
-		}
-	}
+	count := lo.CountBy(lo.FromPtr(frame.Vehicle(chassis.ID)).Wheels, func(w world.Wheel) bool { return w.GroundBody == world.Some(ground.ID) })
 	if count == 0 {
 		return nil
 	}
@@ -171,9 +165,7 @@ func collider(frame *world.Frame, id world.ID) *world.Body {
 	shape.Class = rules.ClothClass
 	shape.Mesh = &world.Mesh{Vertices: cloth.Points, Triangles: slices.Clone(cloth.Triangles)}
 	if len(cloth.Triangles) == 0 {
-		for _, link := range cloth.Links {
-			shape.Mesh.Triangles = append(shape.Mesh.Triangles, [3]uint32{link[0], link[1], link[1]})
-		}
+		shape.Mesh.Triangles = lo.Map(cloth.Links, func(link [2]uint32, _ int) [3]uint32 { return [3]uint32{link[0], link[1], link[1]} })
 	}
 	return &world.Body{ID: id, Pose: world.At(world.Vec3{}), BodyDef: &world.BodyDef{Name: cloth.Label(), Shapes: []world.Shape{shape}}}
 }

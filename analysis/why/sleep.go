@@ -116,20 +116,6 @@ func restless(settings *world.Settings, body *world.Body) (field, text string) {
 // island walks contacts and joints from a body, and adds whatever the engine
 // itself puts in the same island. It also returns the kinematic bodies at its edge.
 func island(frame *world.Frame, start *world.Body) (members, beside []*world.Body) {
-	links := map[world.ID][]world.ID{}
-	link := func(a, b world.ID) {
-		if known := links[a]; len(known) == 0 || known[len(known)-1] != b {
-			links[a], links[b] = append(known, b), append(links[b], a)
-		}
-	}
-	for i := range frame.Contacts {
-		link(frame.Contacts[i].A, frame.Contacts[i].B)
-	}
-	for i := range frame.Joints {
-		if j := &frame.Joints[i]; !j.Disabled {
-			link(j.A, j.B)
-		}
-	}
 	seen := map[world.ID]bool{}
 	reach := func(body *world.Body) {
 		if body == nil || seen[body.ID] || body.Disabled || len(body.Shapes) > 0 && !rules.Solid(body) && body != start {
@@ -146,8 +132,14 @@ func island(frame *world.Frame, start *world.Body) (members, beside []*world.Bod
 	}
 	reach(start)
 	for i := 0; i < len(members); i++ {
-		for _, id := range links[members[i].ID] {
-			reach(frame.Body(id))
+		id := members[i].ID
+		for _, at := range frame.ContactsOf(id) {
+			reach(frame.Body(frame.Contacts[at].A + frame.Contacts[at].B - id))
+		}
+		for _, at := range frame.JointsOf(id) {
+			if j := &frame.Joints[at]; !j.Disabled {
+				reach(frame.Body(j.A + j.B - id))
+			}
 		}
 	}
 	for i := range frame.Bodies {

@@ -4,15 +4,15 @@ import (
 	"context"
 	"os"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Chromium returns the command line that starts a browser with no window, which can reach only loopback.
 func Chromium(t testing.TB) []string {
 	t.Helper()
 	profile, err := os.MkdirTemp("", "chromium") // its helpers may still write there as a test ends
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	t.Cleanup(func() { os.RemoveAll(profile) })
 	return []string{
 		Need(t, "chromium"), "--headless", "--no-sandbox", "--disable-dev-shm-usage", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--log-level=3",
@@ -33,8 +33,6 @@ func Next[T any](t testing.TB, next func(context.Context) (T, error)) T {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	value, err := next(ctx)
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	return value
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Build describes a C++ program. Paths are absolute, or relative to the test's folder.
@@ -61,14 +63,10 @@ func Compile(t testing.TB, build Build) string {
 	if _, err := os.Stat(program); err == nil {
 		return program
 	}
-	if err := os.MkdirAll(filepath.Dir(program), fs.ModePerm); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, os.MkdirAll(filepath.Dir(program), fs.ModePerm))
 	partial := program + "." + strconv.Itoa(os.Getpid())
 	Output(t, compiler, slices.Concat(build.Sources, []string{"-I", sdk, "-o", partial}, flags)...)
-	if err := os.Rename(partial, program); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, os.Rename(partial, program))
 	return program
 }
 

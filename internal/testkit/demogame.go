@@ -3,6 +3,8 @@ package testkit
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // DemoGame builds examples/demogame as an unmodified game, with nothing of physbed in it.
@@ -30,8 +32,6 @@ func StartDemoGame(t testing.TB, program string, args ...string) *Process {
 func compileDemoGame(t testing.TB, flags ...string) string {
 	t.Helper()
 	sources, err := filepath.Glob(filepath.Join(Root(t), "examples", "demogame", "*.cpp"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	return Compile(t, Build{Name: "demogame", Sources: sources, Flags: append(flags, "-O1"), Packages: []string{"bullet"}})
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Godot4 returns the command line that starts a program of Debian unstable's Godot: "godot" or "godot-template-release".
@@ -29,9 +31,7 @@ func StartIn(t testing.TB, folder string, command ...string) *Process {
 func CopyOf(t testing.TB, path ...string) string {
 	t.Helper()
 	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS(filepath.Join(append([]string{Root(t)}, path...)...))); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, os.CopyFS(folder, os.DirFS(filepath.Join(append([]string{Root(t)}, path...)...))))
 	return folder
 }
 
@@ -42,9 +42,7 @@ func (p *Process) ReadJSON(t testing.TB, into any) {
 	for !strings.HasPrefix(line, "{") {
 		line = p.Line()
 	}
-	if err := json.Unmarshal([]byte(line), into); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, json.Unmarshal([]byte(line), into))
 }
 
 // Depot builds examples/games/depot.cpp, a small game with four planted bugs.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Root returns the folder that holds go.mod.
@@ -51,9 +53,7 @@ func Need(t testing.TB, program string) string {
 // Cache returns the folder where scripts/test keeps what it fetches.
 func Cache(t testing.TB) string {
 	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	return filepath.Join(cache, "physbed")
 }
 

@@ -9,7 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
 	"time"
+
+	"github.com/stretchr/testify/require"
 )
 
 // patience is generous, since a busy machine must not fail a test.
@@ -33,17 +36,12 @@ func Start(t testing.TB, program string, args ...string) *Process {
 	t.Helper()
 	p := &Process{Cmd: exec.Command(program, args...), t: t, lines: make(chan string, 1024)}
 	output, outputEnd, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	defer outputEnd.Close()
 	p.Stdout, p.Stderr = outputEnd, os.Stderr
-	if p.stdin, err = p.StdinPipe(); err != nil {
-		t.Fatal(err)
-	}
-	if err := p.Cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
+	p.stdin, err = p.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, p.Cmd.Start())
 	t.Cleanup(p.Kill)
 	go func() {
 		defer output.Close()
@@ -69,9 +67,8 @@ func (p *Process) Kill() {
 // Send writes a line to the process's standard input.
 func (p *Process) Send(line string) {
 	p.t.Helper()
-	if _, err := fmt.Fprintln(p.stdin, line); err != nil {
-		p.t.Fatal(err)
-	}
+	_, err := fmt.Fprintln(p.stdin, line)
+	require.NoError(p.t, err)
 }
 
 // Line waits for the next line of standard output.
@@ -103,9 +100,7 @@ func Eventually(t testing.TB, what string, done func() bool) {
 func ClosedPort(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	defer listener.Close()
 	return listener.Addr().String()
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Row is one line of a table of expected values, by the names in its header.
@@ -14,9 +16,7 @@ type Row map[string]string
 func Table(t testing.TB, path string) []Row {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	lines := strings.Split(strings.TrimRight(string(text), "\n"), "\n")
 	names := strings.Split(lines[0], "\t")
 	var rows []Row

@@ -23,13 +23,6 @@ func (f *file) readActivation() {
 	}
 }
 
-// guessWorld fills in what a file with no gravity leaves unsaid.
-func (f *file) guessWorld() {
-	if settings := f.frame.Settings; settings.Gravity.Value == (world.Vec3{}) {
-		settings.Up = bulletconv.GuessUp(f.frame.Bodies).Or(settings.Up)
-	}
-}
-
 // addBody reads what every btCollisionObject has.
 func (f *file) addBody(raw prop.Object, v view) *world.Body {
 	if len(f.frame.Bodies) >= world.MaxBodies {
@@ -52,7 +45,7 @@ func (f *file) addBody(raw prop.Object, v view) *world.Body {
 		shape.RollingFriction = v.get("m_rollingFriction").maybe()
 	}
 	if v.get("m_hasAnisotropicFriction").integer()&bulletconv.AnisotropicFriction != 0 {
-		f.warn("anisotropic friction is not read, so some bodies show only their plain friction")
+		f.warnings.Add("anisotropic friction is not read, so some bodies show only their plain friction")
 	}
 	body := world.Body{ID: world.ID(len(f.frame.Bodies) + 1), Raw: raw, BodyDef: def}
 	bulletconv.Place(&body, v.get("m_worldTransform").get("m_origin").vector(), v.get("m_worldTransform").rows())

@@ -7,20 +7,20 @@ package bulletfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/physbed/physbed/internal/bounded"
+	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/bulletconv"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
-const (
-	maxFileSize = 2 << 30 // Bullet itself counts bytes in an int
-	maxWarnings = 20
-)
+const maxFileSize = 2 << 30 // Bullet itself counts bytes in an int
 
 // Matches reports whether a file's first bytes are those of a .bullet file.
 func Matches(head []byte) bool { return bytes.HasPrefix(head, []byte("BULLET")) }
@@ -39,7 +39,9 @@ func Read(in io.Reader) (*world.Clip, error) {
 	f.readBodies()
 	f.readMultibodies()
 	f.readActivation()
-	f.guessWorld()
+	if settings := f.frame.Settings; settings.Gravity.Value == (world.Vec3{}) {
+		settings.Up = bulletconv.GuessUp(f.frame.Bodies).Or(settings.Up)
+	}
 	f.readCloths()
 	f.readConstraints()
 	if f.err != nil {
@@ -63,7 +65,7 @@ type file struct {
 
 	budget   int // of array items, since many objects can point at one huge array
 	err      error
-	warnings []string
+	warnings asset.Warnings
 }
 
 func parse(data []byte) (*file, error) {
@@ -83,8 +85,7 @@ func parse(data []byte) (*file, error) {
 		header: h, chunks: chunks, byAddress: map[uint64]prop.Object{}, frame: world.NewFrame(), bodyAt: map[uint64]int{},
 		leaves: map[uint64]world.Shape{}, sizes: map[uint64]int{}, budget: len(data) + 2*world.MaxShapes,
 	}
-	used := map[*prop.Type]bool{}
-	var types []*prop.Type
+
 	for i := range chunks {
 		c := &chunks[i]
 		var fits bool
@@ -94,12 +95,10 @@ func parse(data []byte) (*file, error) {
 		if !fits {
 			f.misfit(c)
 		}
-		if !used[c.Type] {
-			used[c.Type], types = true, append(types, c.Type)
-		}
+
 		f.byAddress[c.Address] = c.Object
 	}
-	if err := prop.Validate(types...); err != nil {
+	if err := prop.Validate(lo.UniqMap(chunks, func(c chunk, _ int) *prop.Type { return c.Type })...); err != nil {
 		return nil, fmt.Errorf("the file is damaged: %w", err)
 	}
 	relocate(h, chunks)
@@ -109,7 +108,7 @@ func parse(data []byte) (*file, error) {
 // misfit cuts a chunk whose length its type doesn't explain to whole values.
 func (f *file) misfit(c *chunk) {
 	if slices.Contains([]string{"RBDY", "COBJ", "MBLC", "MBDY", "SBDY", "CONS", "SHAP", "DWLD"}, c.code) {
-		f.warn("a %.60s has %d bytes where the file describes %d, so its later fields may be wrong; save it with a newer Bullet",
+		f.warnings.Add("a %.60s has %d bytes where the file describes %d, so its later fields may be wrong; save it with a newer Bullet",
 			c.Type.Name, len(c.Data), c.Type.Size)
 	}
 	if size := c.Type.Size; size > 0 {
@@ -117,17 +116,7 @@ func (f *file) misfit(c *chunk) {
 	}
 }
 
-func (f *file) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); len(f.warnings) < maxWarnings && !slices.Contains(f.warnings, warning) {
-		f.warnings = append(f.warnings, warning)
-	}
-}
-
-func (f *file) fail(format string, args ...any) {
-	if f.err == nil {
-		f.err = fmt.Errorf(format, args...)
-	}
-}
+func (f *file) fail(format string, args ...any) { f.err = cmp.Or(f.err, fmt.Errorf(format, args...)) }
 
 func (f *file) spend(items int) bool {
 	if f.budget -= items; f.budget < 0 {

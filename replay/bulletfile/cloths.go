@@ -25,7 +25,7 @@ func (f *file) readCloths() {
 		}
 		f.readTopology(cloth.ClothDef, v)
 		if err := cloth.Validate(); err != nil {
-			f.warn("a soft body is left out: %v", err)
+			f.warnings.Add("a soft body is left out: %v", err)
 			return
 		}
 		f.frame.Cloths = append(f.frame.Cloths, cloth)

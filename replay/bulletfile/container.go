@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 const headerSize = 12
@@ -105,10 +106,7 @@ type relocator struct {
 }
 
 func relocate(h header, chunks []chunk) {
-	r := relocator{h, map[uint64]uint64{}, map[*prop.Type]bool{}}
-	for _, c := range chunks {
-		r.targets[c.key] = c.Address
-	}
+	r := relocator{h, lo.Associate(chunks, func(c chunk) (uint64, uint64) { return c.key, c.Address }), map[*prop.Type]bool{}}
 	delete(r.targets, 0)
 	for _, c := range chunks {
 		r.each(c.Type, c.Data)

@@ -75,7 +75,7 @@ func makeLink(body *world.Body, name string, mass, inertia view) {
 func (f *file) readLink(link view, parent *world.Body) {
 	body := f.body(link.get("m_linkCollider"))
 	if body == nil {
-		f.warn("a multibody's link has no collider, so it and its joints are left out")
+		f.warnings.Add("a multibody's link has no collider, so it and its joints are left out")
 		return
 	}
 	makeLink(body, f.text(link.get("m_linkName")), link.get("m_linkMass"), link.get("m_linkInertia"))

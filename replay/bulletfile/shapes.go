@@ -13,7 +13,7 @@ import (
 // shapesOf flattens the shape that a pointer points at.
 func (f *file) shapesOf(pointer view) []world.Shape {
 	if !f.follow(pointer).exists() {
-		f.warn("a body's shape is not in the file")
+		f.warnings.Add("a body's shape is not in the file")
 		return nil
 	}
 	// Counting first keeps a small file of compounds within compounds from filling the memory.
@@ -103,7 +103,7 @@ func (f *file) leaf(shape view) world.Shape {
 		}
 	}
 	class := cmp.Or(bulletconv.ShapeTypeName(shapeType), fmt.Sprintf("shape type %d", shapeType))
-	f.warn("Bullet doesn't save the geometry of a %s, so it has no size here", class)
+	f.warnings.Add("Bullet doesn't save the geometry of a %s, so it has no size here", class)
 	return bulletconv.Unknown(class, world.EmptyBounds())
 }
 
@@ -151,7 +151,7 @@ func (f *file) addPart(mesh *world.Mesh, part view) {
 	indices, base := f.indices(part), uint32(len(mesh.Vertices))
 	for ; len(indices) >= 3; indices = indices[3:] {
 		if int(max(indices[0], indices[1], indices[2])) >= len(vertices) {
-			f.warn("a mesh has triangles whose vertices are not in the file; they are left out")
+			f.warnings.Add("a mesh has triangles whose vertices are not in the file; they are left out")
 			continue
 		}
 		mesh.Triangles = append(mesh.Triangles, [3]uint32{base + indices[0], base + indices[1], base + indices[2]})

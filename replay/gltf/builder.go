@@ -24,14 +24,10 @@ type builder struct {
 
 // remember adds something only the first time that its key is seen.
 func (b *builder) remember(key any, add func() *int) *int {
-	index, known := b.known[key]
-	if !known {
-		if index = add(); b.known == nil {
-			b.known = map[any]*int{}
-		}
-		b.known[key] = index
+	if _, known := b.known[key]; !known {
+		b.known[key] = add()
 	}
-	return index
+	return b.known[key]
 }
 
 func (b *builder) addNode(parent int, name string, pose world.Pose) int {

@@ -40,7 +40,7 @@ type Writer struct {
 
 // NewWriter starts an export.
 func NewWriter(to io.Writer, options Options) *Writer {
-	return &Writer{to: to, options: options, trackOf: map[world.Ref]*track{}}
+	return &Writer{to: to, options: options, builder: builder{known: map[any]*int{}}, trackOf: map[world.Ref]*track{}}
 }
 
 // Warnings tell what glTF could not hold.
@@ -104,6 +104,7 @@ func (w *Writer) Close() error {
 	w.doc.Scenes[0].Extras.value = ours
 	withPhysics := len(w.times) == 1
 	if withPhysics {
+		w.doc.Extensions.KHRBodies, w.doc.Extensions.KHRShapes = &library{}, &library{}
 		w.fillSceneExtras(ours)
 	}
 	for _, t := range w.tracks {

@@ -25,11 +25,7 @@ type track struct {
 }
 
 func (w *Writer) addTime(frame *world.Frame) {
-	now := frame.Time
-	if !now.Known {
-		now = frame.WallTime
-	}
-	step := frame.Dt.Value
+	now, step := lo.Ternary(frame.Time.Known, frame.Time, frame.WallTime), frame.Dt.Value
 	if now.Known && w.last.Known {
 		step = now.Value - w.last.Value
 	}

@@ -20,7 +20,7 @@ func (w *Writer) addJoints() {
 		a, b := w.addNode(parentA, joint.Label(), poseA), w.addNode(parentB, joint.Label()+" end", poseB)
 		w.doc.Nodes[a].Extensions.KHR = &physics{Joint: &nodeJoint{
 			ConnectedNode: &b, EnableCollision: joint.CollideConnected,
-			Joint: intern(&w.builder, &w.library().Joints, settingsOf(joint.JointDef, w.metres, w.engine())),
+			Joint: intern(&w.builder, &w.doc.Extensions.KHRBodies.Joints, settingsOf(joint.JointDef, w.metres, w.engine())),
 		}}
 		newIDs[joint.ID], nodes[joint.JointDef] = world.ID(len(newIDs)+1), a
 	}

@@ -51,15 +51,7 @@ func intern[T any](b *builder, list *[]T, item T) *int {
 	})
 }
 
-func (w *Writer) library() *library {
-	if w.doc.Extensions.KHRBodies == nil {
-		w.doc.Extensions.KHRBodies, w.doc.Extensions.KHRShapes = &library{}, &library{}
-	}
-	return w.doc.Extensions.KHRBodies
-}
-
 func (w *Writer) listExtensions() {
-	w.library()
 	w.doc.ExtensionsUsed = []string{"KHR_physics_rigid_bodies"}
 	if len(w.doc.Extensions.KHRShapes.Shapes) == 0 {
 		w.doc.Extensions.KHRShapes = nil
@@ -69,7 +61,7 @@ func (w *Writer) listExtensions() {
 }
 
 func (w *Writer) addCollider(index int, shape *world.Shape) {
-	n, lists, c := &w.doc.Nodes[index], w.library(), &collider{}
+	n, lists, c := &w.doc.Nodes[index], w.doc.Extensions.KHRBodies, &collider{}
 	implicit, isImplicit := implicitOf(shape, w.metres)
 	switch {
 	case isImplicit:

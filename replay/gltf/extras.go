@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"reflect"
 	"slices"
 
@@ -74,10 +75,7 @@ func (w *Writer) vector(v world.Opt[world.Vec3]) *world.Vec3 {
 
 // number scales a value, and leaves it out if it is unknown or not finite.
 func number(value world.Opt[float64], scale float64) *float64 {
-	if !value.Known {
-		return nil
-	}
-	return finite(value.Value * scale)
+	return finite(value.Or(math.NaN()) * scale)
 }
 
 func pointer[T any](value world.Opt[T]) *T {

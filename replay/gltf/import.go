@@ -156,17 +156,14 @@ func (im *importer) placeNodes() error {
 		}
 	}
 	queue := lo.Filter(lo.Range(len(parents)), func(i, _ int) bool { return parents[i] == noNode })
-	roots := map[int]bool{}
-	for _, i := range im.scene().Nodes {
-		roots[i] = true
-	}
+	roots := lo.Keyify(im.scene().Nodes)
 	im.places = make([]place, len(nodes))
 	for ; len(queue) > 0; queue = queue[1:] {
 		i := queue[0]
 		above := lo.FromPtrOr(item(im.places, &parents[i]), place{
 			matrix: mgl64.Ident4(), reached: true, collider: noNode, body: noNode, colliderGroup: noNode, triggerGroup: noNode,
 		})
-		above.inScene = above.inScene || len(im.doc.Scenes) == 0 || roots[i]
+		above.inScene = above.inScene || len(im.doc.Scenes) == 0 || lo.HasKey(roots, i)
 		im.places[i] = above.below(i, &nodes[i])
 		queue = append(queue, nodes[i].Children...)
 	}

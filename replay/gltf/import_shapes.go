@@ -13,6 +13,7 @@ import (
 	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/physbed/physbed/world/rules"
 )
 
 const defaultFriction = 0.6
@@ -52,14 +53,7 @@ func (im *importer) addCollider(index int, c *collider, trigger bool) {
 
 // combineOf is empty for a mode that is not known.
 func combineOf(name string) world.Combine {
-	for _, mode := range []world.Combine{
-		world.CombineAverage, world.CombineMinimum, world.CombineMaximum, world.CombineMultiply, world.CombineGeometricMean,
-	} {
-		if strings.EqualFold(name, string(mode)) {
-			return mode
-		}
-	}
-	return ""
+	return lo.FindOrElse(rules.Precedence, "", func(mode world.Combine) bool { return strings.EqualFold(name, string(mode)) })
 }
 
 func (im *importer) place(shape *world.Shape, matrix mgl64.Mat4) {

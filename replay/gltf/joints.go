@@ -14,10 +14,6 @@ func isLocked(axis world.JointAxis) bool {
 }
 func isFree(axis world.JointAxis) bool { return axis == world.JointAxis{} }
 
-func every(axes []world.JointAxis, test func(world.JointAxis) bool) bool {
-	return !slices.ContainsFunc(axes, func(axis world.JointAxis) bool { return !test(axis) })
-}
-
 func (im *importer) readJoints() {
 	for i := range im.doc.Nodes {
 		n := &im.doc.Nodes[i]
@@ -135,7 +131,7 @@ func (d jointDrive) apply(axis *world.JointAxis) {
 // onlyOpen returns the one axis that is not locked, or -1.
 func onlyOpen(axes []world.JointAxis) int {
 	i := slices.IndexFunc(axes, func(axis world.JointAxis) bool { return !isLocked(axis) })
-	if i >= 0 && !every(axes[i+1:], isLocked) {
+	if i >= 0 && !lo.EveryBy(axes[i+1:], isLocked) {
 		return -1
 	}
 	return i
@@ -143,13 +139,13 @@ func onlyOpen(axes []world.JointAxis) int {
 
 func classify(def *world.JointDef, axes []world.JointAxis, distance world.JointAxis, coneAxis int) {
 	linear, angular := axes[:3], axes[3:]
-	pinned, open := every(linear, isLocked), onlyOpen(axes)
+	pinned, open := lo.EveryBy(linear, isLocked), onlyOpen(axes)
 	switch {
-	case every(axes, isLocked):
+	case lo.EveryBy(axes, isLocked):
 		def.Type = world.FixedJoint
-	case pinned && every(angular, isFree):
+	case pinned && lo.EveryBy(angular, isFree):
 		def.Type = world.BallJoint
-	case !isFree(distance) && every(angular, isFree):
+	case !isFree(distance) && lo.EveryBy(angular, isFree):
 		def.Type, def.JointAxis = world.DistanceJoint, distance
 	case open >= 0:
 		def.Type, def.JointAxis = world.SliderJoint, axes[open]

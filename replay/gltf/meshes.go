@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/physbed/physbed/replay/internal/asset"
@@ -98,12 +99,9 @@ func (im *importer) values(a *accessor, lanes int) ([]float64, error) {
 		return nil, err
 	}
 	stride := max(view.ByteStride, size*lanes)
-	for _, n := range []int{view.ByteOffset, view.ByteLength, a.ByteOffset, a.Count, stride} {
-		if n < 0 || n > len(data) {
-			return nil, errors.New("its data lies outside its buffer")
-		}
-	}
-	if view.ByteOffset+view.ByteLength > len(data) || a.ByteOffset+(a.Count-1)*stride+size*lanes > view.ByteLength {
+	outside := func(n int) bool { return n < 0 || n > len(data) }
+	if slices.ContainsFunc([]int{view.ByteOffset, view.ByteLength, a.ByteOffset, a.Count, stride, view.ByteOffset + view.ByteLength}, outside) ||
+		a.ByteOffset+(a.Count-1)*stride+size*lanes > view.ByteLength {
 		return nil, errors.New("its data lies outside its buffer")
 	}
 	if err := im.spend(a.Count); err != nil {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 var jointTypes = map[string]world.JointType{
@@ -41,12 +42,7 @@ func (r *robot) readJoints(joints []*element) {
 
 func (r *robot) readMimics(joints []*element) {
 	hasOneAxis := func(joint world.Joint) bool { return joint.Type == world.HingeJoint || joint.Type == world.SliderJoint }
-	leaders := map[string]world.ID{}
-	for _, joint := range r.frame.Joints {
-		if hasOneAxis(joint) {
-			leaders[joint.Name] = joint.ID
-		}
-	}
+	leaders := lo.FilterSliceToMap(r.frame.Joints, func(j world.Joint) (string, world.ID, bool) { return j.Name, j.ID, hasOneAxis(j) })
 	for i, joint := range r.frame.Joints {
 		mimic := joints[i].child("mimic")
 		if mimic == nil || !hasOneAxis(joint) {

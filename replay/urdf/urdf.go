@@ -4,6 +4,7 @@ package urdf
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -67,9 +68,7 @@ type robot struct {
 var packageURL = regexp.MustCompile(`package:/+([^/"']+)`)
 
 func (r *robot) fail(at *element, format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("line %d, <%s>: %w", at.line, at.name, fmt.Errorf(format, args...))
-	}
+	r.err = cmp.Or(r.err, fmt.Errorf("line %d, <%s>: %w", at.line, at.name, fmt.Errorf(format, args...)))
 }
 
 var optenv = regexp.MustCompile(`\$\(optenv\s+[^\s)]+([^)]*)\)`)

@@ -25,33 +25,15 @@ type element struct {
 	text       []byte
 }
 
-func (e *element) content() string {
-	if e == nil {
-		return ""
-	}
-	return string(e.text)
+func (e *element) content() string { return string(lo.FromPtr(e).text) }
+
+func (e *element) attribute(name string) string { return lo.FromPtr(e).attributes[name] }
+
+func (e *element) all(name string) []*element {
+	return lo.Filter(lo.FromPtr(e).children, func(child *element, _ int) bool { return child.name == name })
 }
 
-func (e *element) attribute(name string) string {
-	if e == nil {
-		return ""
-	}
-	return e.attributes[name]
-}
-
-func (e *element) all(name string) (found []*element) {
-	if e == nil {
-		return nil
-	}
-	return lo.Filter(e.children, func(child *element, _ int) bool { return child.name == name })
-}
-
-func (e *element) child(name string) *element {
-	if found := e.all(name); len(found) > 0 {
-		return found[0]
-	}
-	return nil
-}
+func (e *element) child(name string) *element { return lo.FirstOrEmpty(e.all(name)) }
 
 var (
 	// Real files have "--" in comments and declare version 0.0. encoding/xml refuses both, so they are cut first.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/snoopclient/debuginfo/pdb"
+	"github.com/samber/lo"
 )
 
 // CodeView is the record in a program, and in a dump of it, that names its PDB.
@@ -113,14 +114,8 @@ func openPDB(file *os.File) (*pdb.File, error) {
 }
 
 func withSubfolders(folder string) []string {
-	folders := []string{folder}
 	entries, _ := os.ReadDir(folder) // one that can't be listed may still be read from
-	for _, entry := range entries {
-		if entry.IsDir() {
-			folders = append(folders, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return folders
+	return append([]string{folder}, lo.FilterMap(entries, func(e os.DirEntry, _ int) (string, bool) { return filepath.Join(folder, e.Name()), e.IsDir() })...)
 }
 
 // symbolFolders takes the local folders from a path such as `srv*C:\cache*https://server;D:\symbols`.

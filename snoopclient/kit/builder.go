@@ -8,6 +8,7 @@ import (
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Reader is the part of an adapter that reads one world, into the [Builder] that it was made with.
@@ -55,7 +56,7 @@ func NewBuilder(target *Target, layout *Layout, root uint64) *Builder {
 	if layout == nil {
 		layout = NewLayout(func(string) *prop.Type { return nil })
 	}
-	b := &Builder{Layout: layout, Target: target, Root: root, layouts: []*Layout{layout}}
+	b := &Builder{Layout: layout, Target: target, Root: root, layouts: []*Layout{layout}, families: map[string]*family{}}
 	b.begin(memory.NewSnapshot(target.Space), nil)
 	return b
 }
@@ -291,10 +292,7 @@ func (r *rawObjects) begin(frame *world.Frame) {
 
 func (r *rawObjects) finish(frame *world.Frame) {
 	if !slices.Equal(r.now, r.before) {
-		r.shared = make([]prop.Object, len(r.now))
-		for i, object := range r.now {
-			r.shared[i] = *object
-		}
+		r.shared = lo.FromSlicePtr(r.now)
 	}
 	r.now, r.before = r.before, r.now
 	if len(frame.Owned) == 0 {

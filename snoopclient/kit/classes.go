@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 // Class is a C++ class with a vtable.
@@ -41,12 +42,8 @@ func (c *Class) Nearest(known func(name string) bool) string {
 	if c == nil {
 		return ""
 	}
-	for _, ancestor := range c.Lineage {
-		if ancestor.Offset == c.Top && known(ancestor.Name) {
-			return ancestor.Name
-		}
-	}
-	return ""
+	nearest, _ := lo.Find(c.Lineage, func(ancestor Ancestor) bool { return ancestor.Offset == c.Top && known(ancestor.Name) })
+	return nearest.Name
 }
 
 // Limits on what type information may claim.

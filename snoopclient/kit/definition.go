@@ -9,6 +9,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // maxRetryWait is the most frames that pass before something that failed is tried again.
@@ -111,24 +112,13 @@ func (b *Builder) current(d *definition) bool {
 }
 
 func (b *Builder) sameChildren(d *definition) bool {
-	for _, child := range d.children {
-		if child.version != child.seen || !b.current(child.definition) {
-			return false
-		}
-	}
-	return true
+	return lo.EveryBy(d.children, func(child dependency) bool { return child.version == child.seen && b.current(child.definition) })
 }
 
 func (b *Builder) sameDetails(d *details, unwatched bool) bool {
-	if d.retryWait > 0 && b.frameNumber >= d.retryAt {
-		return false
-	}
-	for _, lookup := range d.ids {
-		if lookup.in.idAt(lookup.address) != lookup.id {
-			return false
-		}
-	}
-	return b.sameGeometry(d.geometry, unwatched)
+	retry := d.retryWait > 0 && b.frameNumber >= d.retryAt
+	sameID := func(lookup idLookup) bool { return lookup.in.idAt(lookup.address) == lookup.id }
+	return !retry && lo.EveryBy(d.ids, sameID) && b.sameGeometry(d.geometry, unwatched)
 }
 
 // refreshOwned copies again the raw objects that have changed, and reports whether all can still be read.

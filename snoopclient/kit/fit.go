@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -64,9 +65,7 @@ func (b *Builder) Layouts() []*Layout { return b.layouts }
 // Fit returns the first layout that passes a check, for one family of classes, and remembers it.
 // name is plural: "multibodies". While none passes, a note gives the reason, and the check is run again now and then.
 func (b *Builder) Fit(name string, check func(*Layout) error) (*Layout, error) {
-	if b.families == nil {
-		b.families = map[string]*family{}
-	}
+
 	f := b.families[name]
 	if f == nil || f.layout == nil && b.frameNumber >= f.retryAt {
 		f = b.choose(check)
@@ -183,12 +182,7 @@ func (e *Engine) completed(name string, types *schema.Schema, builtIn []*Layout)
 		if slices.ContainsFunc(e.Core, differs) {
 			continue
 		}
-		both := NewLayout(func(class string) *prop.Type {
-			if t := own.Type(class); t != nil {
-				return t
-			}
-			return other.Type(class)
-		})
+		both := NewLayout(func(class string) *prop.Type { return cmp.Or(own.Type(class), other.Type(class)) })
 		both.Name = name
 		return both
 	}

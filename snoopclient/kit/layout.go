@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -81,9 +82,7 @@ type Binder struct {
 func (b *Binder) Class(name string) *prop.Type {
 	t := b.Type(name)
 	if t == nil {
-		if b.Err == nil {
-			b.Err = fmt.Errorf("it has no class %s", name)
-		}
+		b.Err = cmp.Or(b.Err, fmt.Errorf("it has no class %s", name))
 		return &prop.Type{Name: name}
 	}
 	return t

@@ -54,7 +54,7 @@ func (o Object) Index(i int) Object {
 	case elem.Kind == prop.Array:
 		elem = elem.Elem
 	case len(o.Data) == elem.Size && elem.Lanes > 0:
-		elem = scalarOf(elem)
+		elem = elem.Scalar()
 	}
 	if elem == nil || i < 0 || (i+1)*elem.Size > len(o.Data) {
 		return o.none()
@@ -70,28 +70,9 @@ func (o Object) part(t *prop.Type, offset int) Object {
 	return o
 }
 
-// scalarOf finds the number type that a vector or matrix is made of.
-func scalarOf(t *prop.Type) *prop.Type {
-	for range prop.MaxDepth {
-		switch {
-		case t == nil || t.Kind == prop.Float:
-			return t
-		case t.Kind == prop.Array:
-			t = t.Elem
-		case len(t.Bases) > 0:
-			t = t.Bases[0].Type
-		case len(t.Fields) > 0:
-			t = t.Fields[0].Type
-		default:
-			return nil
-		}
-	}
-	return nil
-}
-
 // Lane returns the object's ith number: a vector's lane, or with 0 a plain float.
 func (o Object) Lane(i int) float64 {
-	scalar := scalarOf(o.Type)
+	scalar := o.Type.Scalar()
 	if scalar == nil || scalar.Size != 4 && scalar.Size != 8 || (i+1)*scalar.Size > len(o.Data) {
 		if o.Type != nil {
 			o.fail(fmt.Errorf("%s is not made of %d floats", o.Type.Name, i+1))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 // otherEngine is one that can't be snooped, with a string that it always holds and what to do instead.
@@ -30,10 +31,6 @@ func (t *Target) CheckWidth() error {
 
 // OtherEngine says what to do about an engine in the game that can't be snooped. It is empty if there is none.
 func (t *Target) OtherEngine() string {
-	for _, other := range otherEngines {
-		if t.Holds(other.marker) {
-			return other.advice
-		}
-	}
-	return ""
+	other, _ := lo.Find(otherEngines, func(other otherEngine) bool { return t.Holds(other.marker) })
+	return other.advice
 }

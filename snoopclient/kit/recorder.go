@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 const (
@@ -143,10 +144,8 @@ func (r *recorder) patternOf(reads []wordRead) *pattern {
 			return known
 		}
 	}
-	made := &pattern{size: int(reads[len(reads)-1].address-start) + wordSize, words: make([]maskedWord, len(reads))}
-	for i, read := range reads {
-		made.words[i] = maskedWord{int(read.address - start), read.mask}
-	}
+	words := lo.Map(reads, func(read wordRead, _ int) maskedWord { return maskedWord{int(read.address - start), read.mask} })
+	made := &pattern{size: int(reads[len(reads)-1].address-start) + wordSize, words: words}
 	if r.patterns == nil || len(r.patterns) >= maxPatterns {
 		r.patterns = map[string]*pattern{}
 	}

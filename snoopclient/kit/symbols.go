@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
+	"github.com/samber/lo"
 
 	"github.com/physbed/physbed/snoopclient/debuginfo"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -14,13 +15,7 @@ import (
 
 // ProgramFiles lists the files of the program and its libraries.
 func (t *Target) ProgramFiles() []string {
-	var paths []string
-	for _, mapping := range t.Mappings {
-		if mapping.Executable && !slices.Contains(paths, mapping.File) && schema.IsBinary(mapping.File) {
-			paths = append(paths, mapping.File)
-		}
-	}
-	return paths
+	return lo.Uniq(lo.FilterMap(t.Mappings, func(m memory.Mapping, _ int) (string, bool) { return m.File, m.Executable && schema.IsBinary(m.File) }))
 }
 
 // learnSymbols names, by their symbols, the vtables that have no type information, and reports whether there were any.

@@ -3,6 +3,7 @@ package kit
 import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 // bodiesPerSearch is how many bodies a frame can search for rejected pairs. A larger world is searched in every few frames.
@@ -21,10 +22,7 @@ func (b *Builder) InferVerdicts(accepted []world.Pair, wouldPair func(a, b *worl
 	if b.Last != nil && int(b.frameNumber)%(1+len(frame.Bodies)/bodiesPerSearch) != 0 {
 		return
 	}
-	known := make(map[world.Pair]bool, len(accepted))
-	for _, pair := range accepted {
-		known[pair.Ordered()] = true
-	}
+	known := lo.Associate(accepted, func(pair world.Pair) (world.Pair, bool) { return pair.Ordered(), true })
 	bounds := make([]world.Bounds, len(frame.Bodies))
 	for i := range bounds {
 		if body := &frame.Bodies[i]; body.EngineBounds.Known {

@@ -72,15 +72,14 @@ func (c *Core) warnOfModule(path string, isExe bool, problem error) {
 }
 
 // Read implements [Reader].
-func (c *Core) Read(ranges []Range) error {
+func (c *Core) Read(ranges []Range) error { return readInParts(ranges, c.readPart) }
+
+// readInParts fills each range by parts, up to the first that can't be read.
+func readInParts(ranges []Range, readPart func(address uint64, data []byte) int) error {
 	for i, r := range ranges {
 		done := 0
-		for done < len(r.Data) {
-			n := c.readPart(r.Address+uint64(done), r.Data[done:])
-			if n == 0 {
-				break
-			}
-			done += n
+		for n := 1; n > 0 && done < len(r.Data); done += n {
+			n = readPart(r.Address+uint64(done), r.Data[done:])
 		}
 		ranges[i].Data = r.Data[:done]
 	}

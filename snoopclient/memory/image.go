@@ -35,19 +35,13 @@ func Capture(space Space, keep func(Mapping) bool) (Image, error) {
 
 // Read implements [Reader].
 func (image Image) Read(ranges []Range) error {
-	for i, r := range ranges {
-		done := 0
-		first := sort.Search(len(image), func(s int) bool { return image[s].End > r.Address })
-		for _, segment := range image[first:] {
-			at := r.Address + uint64(done)
-			if done == len(r.Data) || at < segment.Start {
-				break
-			}
-			done += copy(r.Data[done:], segment.Data[at-segment.Start:])
+	return readInParts(ranges, func(address uint64, data []byte) int {
+		i := sort.Search(len(image), func(i int) bool { return image[i].End > address })
+		if i == len(image) || image[i].Start > address {
+			return 0
 		}
-		ranges[i].Data = r.Data[:done]
-	}
-	return nil
+		return copy(data, image[i].Data[address-image[i].Start:])
+	})
 }
 
 // Mappings implements [Space].

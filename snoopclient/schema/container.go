@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -64,11 +65,7 @@ func (d *description) flag(key string) bool {
 	return ok
 }
 
-func (d *description) fail(err error) {
-	if d.err == nil {
-		d.err = err
-	}
-}
+func (d *description) fail(err error) { d.err = cmp.Or(d.err, err) }
 
 // field finds the field that a key names in a type. Its Type is nil if there is none.
 func (d *description) field(t *prop.Type, key string) prop.Field {

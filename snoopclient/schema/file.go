@@ -8,6 +8,7 @@ import (
 
 	"github.com/physbed/physbed/internal/textfile"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Version is that of the JSON form.
@@ -85,12 +86,8 @@ func (s *Schema) store(t *prop.Type) storedType {
 	if t.Elem != nil {
 		stored.ElemName = t.Elem.Name
 	}
-	for _, arg := range t.TemplateArgs {
-		stored.ArgNames = append(stored.ArgNames, arg.Name)
-	}
-	for _, base := range t.Bases {
-		stored.Parents = append(stored.Parents, storedBase{base.Type.Name, base})
-	}
+	stored.ArgNames = lo.Map(t.TemplateArgs, func(arg *prop.Type, _ int) string { return arg.Name })
+	stored.Parents = lo.Map(t.Bases, func(base prop.Base, _ int) storedBase { return storedBase{base.Type.Name, base} })
 	return stored
 }
 

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sort"
-	"sync"
+
+	"github.com/samber/lo/parallel"
 
 	"github.com/physbed/physbed/snoopclient/debuginfo"
 	"github.com/physbed/physbed/world/prop"
@@ -51,18 +53,13 @@ func (d *DebugInfo) index(parts []*dwarf.Data, microsoft bool) error {
 	d.pointerSize = cmp.Or(d.pointerSize, units[0].pointerSize)
 	// Units repeat each other, and normalising a name costs more than finding it.
 	seen := map[string]bool{}
-	for batch := runtime.GOMAXPROCS(0) * 4; len(units) > 0; units = units[min(batch, len(units)):] {
-		scans := make([]scan, min(batch, len(units)))
-		var wait sync.WaitGroup
-		for i := range scans {
-			wait.Go(func() { scans[i].err = scans[i].read(units[i]) })
-		}
-		wait.Wait()
-		for i := range scans {
-			if scans[i].err != nil {
-				return scans[i].err
+	for batch := range slices.Chunk(units, runtime.GOMAXPROCS(0)*4) {
+		scans := make([]scan, len(batch))
+		for i, err := range parallel.Map(batch, func(u *unit, i int) error { return scans[i].read(u) }) {
+			if err != nil {
+				return err
 			}
-			d.merge(units[i], &scans[i], seen)
+			d.merge(batch[i], &scans[i], seen)
 		}
 	}
 	return nil
@@ -116,7 +113,6 @@ type scan struct {
 	reader  *dwarf.Reader
 	names   map[dwarf.Offset]*named
 	ordered []*named
-	err     error
 }
 
 func (s *scan) read(u *unit) (err error) {

@@ -61,11 +61,8 @@ func markSummary(_ *builder, t *prop.Type, n Note) (err error) {
 
 func markVector(_ *builder, t *prop.Type, n Note) error {
 	lanes, err := strconv.Atoi(n.word())
-	first := t
-	for first.Kind != prop.Float && len(first.Parts()) > 0 {
-		first = first.Parts()[0]
-	}
-	if err != nil || lanes < 2 || lanes > 16 || first.Kind != prop.Float || lanes*first.Size > t.Size {
+	first := t.Scalar()
+	if err != nil || lanes < 2 || lanes > 16 || first == nil || lanes*first.Size > t.Size {
 		return fmt.Errorf("%s does not start with (%s) floats", t.Name, n.Arguments)
 	}
 	t.Lanes = lanes

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 var (
@@ -69,18 +71,12 @@ func isWord(token string) bool {
 }
 
 func isIntegerWord(word string) bool {
-	switch word {
-	case "signed", "unsigned", "short", "long", "int", "char", "__int128":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"signed", "unsigned", "short", "long", "int", "char", "__int128"}, word)
 }
 
 func integerName(words []string) string {
 	has := func(word string) bool { return slices.Contains(words, word) }
-	size := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return word == "signed" || word == "unsigned" || word == "int"
-	})
+	size := lo.Without(words, "signed", "unsigned", "int")
 	if len(size) == 0 {
 		size = []string{"int"}
 	}

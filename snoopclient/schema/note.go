@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Position is a line of a source file.
@@ -76,11 +78,7 @@ func isComment(text string) bool {
 }
 
 func (n Note) arguments() []string {
-	arguments := argument.FindAllString(n.Arguments, -1)
-	for i := range arguments {
-		arguments[i] = strings.TrimSpace(arguments[i])
-	}
-	return arguments
+	return lo.Map(argument.FindAllString(n.Arguments, -1), func(text string, _ int) string { return strings.TrimSpace(text) })
 }
 
 func (n Note) word() string { return strings.TrimSpace(n.Arguments) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/physbed/physbed/snoopclient/debuginfo"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // site is where a class, or one of its fields, is declared.
@@ -28,10 +29,7 @@ func (d *DebugInfo) Reflect(roots []string, notes []Note) (s *Schema, err error)
 	defer debuginfo.RecoverDamaged(&err)
 	b := newBuilder(d)
 	b.methods = map[*prop.Type][]string{}
-	for _, root := range slices.Concat(roots, b.markedRoots(notes)) {
-		if slices.Contains(b.schema.Roots, Normalize(root)) {
-			continue
-		}
+	for _, root := range lo.UniqBy(slices.Concat(roots, b.markedRoots(notes)), Normalize) {
 		if err := b.addRoot(root); err != nil {
 			return nil, err
 		}
@@ -159,15 +157,10 @@ func (b *builder) apply(note Note) error {
 
 // sitesOf finds what a note is about. There is nothing if the roots don't reach it.
 func (b *builder) sitesOf(note Note) ([]site, error) {
-	var sites []site
 	if note.Target == "" {
-		for _, s := range b.sites {
-			if note.covers(s) && (s.field < 0) == note.ForClass() {
-				sites = append(sites, s)
-			}
-		}
-		return sites, nil
+		return lo.Filter(b.sites, func(s site, _ int) bool { return note.covers(s) && (s.field < 0) == note.ForClass() }), nil
 	}
+	var sites []site
 	class, path := note.Target, ""
 	if !note.ForClass() {
 		class, path = splitScope(note.Target)

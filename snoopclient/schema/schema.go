@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // Schema holds some root types and all that they reach. Its types may be given
@@ -81,16 +82,12 @@ func (s *Schema) Types() []*prop.Type {
 
 // Incomplete names the classes that some type holds or derives from, but that
 // the program only declares. Their fields are missing from the schema.
-func (s *Schema) Incomplete() []string {
-	missing := map[string]bool{}
-	for _, t := range s.types {
-		for _, part := range t.Parts() {
-			if onlyDeclared(part) {
-				missing[part.Name] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(missing))
+func (s *Schema) Incomplete() []string { return s.namesOnlyDeclared((*prop.Type).Parts) }
+
+// namesOnlyDeclared lists, in order, those of the types that each type needs which the program only declares.
+func (s *Schema) namesOnlyDeclared(needs func(*prop.Type) []*prop.Type) []string {
+	needed := lo.FlatMap(s.Types(), func(t *prop.Type, _ int) []*prop.Type { return needs(t) })
+	return slices.Sorted(maps.Keys(byName(lo.Filter(needed, func(t *prop.Type, _ int) bool { return onlyDeclared(t) }))))
 }
 
 func onlyDeclared(t *prop.Type) bool { return t.Kind == prop.Opaque && t.Size == 0 }

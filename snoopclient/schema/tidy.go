@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,21 +80,13 @@ func missingItems(t *prop.Type) []*prop.Type {
 // Uninstantiated names the templates that containers hold, but that the program
 // never used in a way that made the compiler lay them out.
 func (s *Schema) Uninstantiated() []string {
-	names := map[string]bool{}
-	for _, t := range s.types {
-		items := t.TemplateArgs
+	names := s.namesOnlyDeclared(func(t *prop.Type) []*prop.Type {
 		if t.Container != nil {
-			items = []*prop.Type{t.Elem}
-		} else if t.Kind != prop.Opaque {
-			continue
+			return []*prop.Type{t.Elem}
 		}
-		for _, item := range items {
-			if onlyDeclared(item) && strings.HasSuffix(item.Name, ">") {
-				names[item.Name] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(names))
+		return lo.Ternary(t.Kind == prop.Opaque, t.TemplateArgs, nil)
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ">") })
 }
 
 func holds(t *prop.Type, is func(*prop.Type) bool) bool {

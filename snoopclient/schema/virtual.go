@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/physbed/physbed/world/prop"
@@ -84,9 +85,7 @@ func (l layout) virtualPrimary(t *prop.Type) *prop.Type {
 		if !borrowed[base] {
 			return base
 		}
-		if fallback == nil {
-			fallback = base
-		}
+		fallback = cmp.Or(fallback, base)
 	}
 	return fallback
 }

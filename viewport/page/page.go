@@ -15,6 +15,7 @@ import (
 
 	"github.com/physbed/physbed/viewport"
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 var (
@@ -95,15 +96,12 @@ func digest(text string) string {
 }
 
 func (w *Writer) data(story Story) map[string]any {
-	changes, selection := []string{}, []world.ID{}
-	for _, change := range story.Repro.Changes {
-		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s: %s → %s", change.Name, change.Field, change.Old, change.New)))
-	}
-	for _, ref := range w.first.Selection {
-		if ref.Kind == world.KindBody || ref.Kind == world.KindCloth {
-			selection = append(selection, ref.ID)
-		}
-	}
+	changes := lo.Map(story.Repro.Changes, func(c world.Change, _ int) string {
+		return strings.TrimSpace(fmt.Sprintf("%s %s: %s → %s", c.Name, c.Field, c.Old, c.New))
+	})
+	selection := lo.FilterMap(w.first.Selection, func(ref world.Ref, _ int) (world.ID, bool) {
+		return ref.ID, ref.Kind == world.KindBody || ref.Kind == world.KindCloth
+	})
 	c, section := w.camera, w.first.Section
 	right, up, back := c.Ground()
 	return map[string]any{

@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/viewport/internal/palette"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 const (
@@ -214,10 +215,7 @@ func (s *scene) mesh(shape *world.Shape, edges bool) part {
 		surface = planePatch(shape, 50*s.first.Camera.Distance+s.origin.Len())
 		edges = s.first.Planar()
 	}
-	points, indices := make([]world.Vec3, len(surface.Vertices)), flatten(surface.Triangles)
-	for i, vertex := range surface.Vertices {
-		points[i] = shape.Apply(vertex)
-	}
+	points, indices := lo.Map(surface.Vertices, func(v world.Vec3, _ int) world.Vec3 { return shape.Apply(v) }), flatten(surface.Triangles)
 	if edges {
 		indices = nil
 		for _, t := range surface.Triangles {

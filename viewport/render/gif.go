@@ -61,7 +61,8 @@ func (f *film) add(frame *world.Frame) error {
 		}
 		return nil
 	}
-	if f.owed += 100 * secondsBetween(before, frame); math.Round(f.owed) < gifInterval {
+	const longestPause = 1
+	if f.owed += 100 * min(world.SecondsBetween(before, frame, 1.0/60), longestPause); math.Round(f.owed) < gifInterval {
 		return nil
 	}
 	return f.advance()
@@ -89,14 +90,4 @@ func (f *film) show(centiseconds int) (err error) {
 		return err
 	}
 	return f.out.Add(f.picture, centiseconds)
-}
-
-func secondsBetween(before, after *world.Frame) float64 {
-	const longestPause = 1
-	for _, pair := range [][2]world.Opt[float64]{{before.Time, after.Time}, {before.WallTime, after.WallTime}, {world.Some(0.0), after.Dt}} {
-		if elapsed := pair[1].Value - pair[0].Value; pair[0].Known && pair[1].Known && elapsed > 0 {
-			return min(elapsed, longestPause)
-		}
-	}
-	return 1.0 / 60
 }

@@ -57,8 +57,6 @@ type library struct {
 	models     map[modelKey]*model
 	scene      int
 	serial     int
-	lastKey    modelKey // neighbouring bodies mostly share a mesh
-	last       *model
 }
 
 func newLibrary() *library {
@@ -99,11 +97,7 @@ func (l *library) mesh(shape *world.Shape) *model {
 	if big {
 		key.scale = aspectOf(shape.Scale)
 	}
-	if l.last != nil && l.lastKey == key {
-		return l.last
-	}
-	l.lastKey = key
-	l.last = l.find(key, mesh.Bounds, func(pivot world.Vec3, _ int) *geometry {
+	return l.find(key, mesh.Bounds, func(pivot world.Vec3, _ int) *geometry {
 		switch {
 		case kind == world.Hull:
 			hull := world.NewShape(kind)
@@ -114,7 +108,6 @@ func (l *library) mesh(shape *world.Shape) *model {
 		}
 		return uploadMesh(tessellate.Sheet(mesh.Vertices, mesh.Triangles, pivot, false))
 	})
-	return l.last
 }
 
 // aspectOf is a scale's proportions, rounded up to powers of two so that copies mostly share them.
@@ -147,11 +140,6 @@ func (l *library) cloth(cloth *world.Cloth) *model {
 	return l.find(modelKey{cloth: cloth}, cloth.Bounds, func(pivot world.Vec3, _ int) *geometry {
 		return uploadMesh(tessellate.Sheet(cloth.Points, cloth.Triangles, pivot, true))
 	})
-}
-
-func (l *library) beginScene() {
-	l.scene++
-	l.last, l.lastKey = nil, modelKey{}
 }
 
 // sweep frees what the scene lacks, but keeps a little for a while, for scrubbing back.

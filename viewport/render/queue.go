@@ -43,10 +43,10 @@ type sight interface {
 }
 
 type batch struct {
-	geometry *geometry
-	style    style
-	count    int
-	first    int // in the queue's sorted instances
+	geometry  *geometry
+	style     style
+	instances []instance
+	first     int // in the queue's sorted instances
 }
 
 // queue gathers one pass's instances into batches.
@@ -55,10 +55,7 @@ type queue struct {
 	backlog  int // triangles since the last wait
 	models   *library
 	batches  []batch
-	added    []instance
-	addedTo  []int32 // the batch of each, counted in the order that batches were begun
 	sorted   []instance
-	next     []int     // while sorting, where each batch's next instance goes
 	specks   *geometry // has no triangles: each of its instances is a point
 	buffer   uint32
 	drawn    int // triangles, since the picture was begun
@@ -74,9 +71,9 @@ func newQueue(models *library) *queue {
 func (q *queue) reset() {
 	for i := range q.batches {
 		b := &q.batches[i]
-		b.geometry.queued[b.style], *b = 0, batch{}
+		b.geometry.queued[b.style], *b = 0, batch{instances: b.instances[:0]}
 	}
-	q.batches, q.added, q.addedTo = q.batches[:0], q.added[:0], q.addedTo[:0]
+	q.batches = q.batches[:0]
 }
 
 // add queues an item at a scale in pixels for each unit, and returns its instance for changes.
@@ -98,29 +95,21 @@ func (q *queue) add(it *item, at world.Vec3, scale float64, s style) *instance {
 }
 
 func (q *queue) push(g *geometry, s style, placed instance) *instance {
-	if g.queued[s] == 0 {
-		q.batches = append(q.batches, batch{geometry: g, style: s})
-		g.queued[s] = int32(len(q.batches))
+	if n := len(q.batches); g.queued[s] == 0 {
+		q.batches = slices.Grow(q.batches, 1)[:n+1] // with the room that an earlier pass left
+		q.batches[n].geometry, q.batches[n].style, g.queued[s] = g, s, int32(n+1)
 	}
-	q.batches[g.queued[s]-1].count++
-	q.added, q.addedTo = append(q.added, placed), append(q.addedTo, g.queued[s]-1)
-	return &q.added[len(q.added)-1]
+	b := &q.batches[g.queued[s]-1]
+	b.instances = append(b.instances, placed)
+	return &b.instances[len(b.instances)-1]
 }
 
 // send sorts the batches by style and uploads them. Nothing may be added after it.
 func (q *queue) send() {
 	slices.SortStableFunc(q.batches, func(a, b batch) int { return cmp.Compare(a.style, b.style) })
-	q.next = slices.Grow(q.next[:0], len(q.batches))[:len(q.batches)]
-	total := 0
+	q.sorted = q.sorted[:0]
 	for i := range q.batches {
-		b := &q.batches[i]
-		b.first, q.next[b.geometry.queued[b.style]-1] = total, total
-		total += b.count
-	}
-	q.sorted = slices.Grow(q.sorted[:0], total)[:total]
-	for i, to := range q.addedTo {
-		q.sorted[q.next[to]] = q.added[i]
-		q.next[to]++
+		q.batches[i].first, q.sorted = len(q.sorted), append(q.sorted, q.batches[i].instances...)
 	}
 	gl.BindBuffer(gl.ARRAY_BUFFER, q.buffer)
 	upload(gl.ARRAY_BUFFER, q.sorted, gl.STREAM_DRAW)
@@ -140,15 +129,15 @@ func (q *queue) draw(b *batch, from sight, bothSides bool) {
 	pointAtInstances(b.first)
 	switch {
 	case g == q.specks:
-		gl.DrawArrays(gl.POINTS, 0, int32(b.count))
+		gl.DrawArrays(gl.POINTS, 0, int32(len(b.instances)))
 	case g.pieces != nil:
-		for i := range b.count {
+		for i := range b.instances {
 			pointAtInstances(b.first + i)
-			q.drawPieces(g, &q.sorted[b.first+i], from)
+			q.drawPieces(g, &b.instances[i], from)
 		}
 	default:
-		for from, run := 0, max(1, backlogLimit/max(g.triangles, 1)); from < b.count; from += run {
-			count := min(run, b.count-from)
+		for from, run := 0, max(1, backlogLimit/max(g.triangles, 1)); from < len(b.instances); from += run {
+			count := min(run, len(b.instances)-from)
 			pointAtInstances(b.first + from)
 			q.count(g.triangles * count)
 			gl.DrawElementsInstanced(gl.TRIANGLES, int32(3*g.triangles), gl.UNSIGNED_INT, nil, int32(count))

@@ -33,7 +33,7 @@ func (s *scene) matches(view *viewport.View) bool {
 }
 
 func (s *scene) build(view *viewport.View, models *library) {
-	models.beginScene()
+	models.scene++
 	previous := s.items
 	*s = scene{from: *view, serial: s.serial + 1, items: s.items[:0], starts: s.starts[:0]}
 	s.from.Hidden, s.from.Isolated = maps.Clone(view.Hidden), maps.Clone(view.Isolated)

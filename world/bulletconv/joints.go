@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Values of a constraint's m_objectType.
@@ -103,12 +104,7 @@ func AngularOnly(hinge *world.JointDef) {
 	hinge.JointAxis = world.JointAxis{}
 }
 
-func signOf(positive bool) float64 {
-	if positive {
-		return 1
-	}
-	return -1
-}
+func signOf(positive bool) float64 { return lo.Ternary(positive, 1.0, -1.0) }
 
 // Slider converts a btSliderConstraint. One that can also turn is a generic joint.
 func Slider(frameA, frameB world.Pose, useLinearReferenceFrameA bool, linear, angular Axis) *world.JointDef {

@@ -1,11 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // These are the values of Kind in the SDK's layout.h.
@@ -59,12 +61,7 @@ type layoutWriter struct {
 
 func (w *layoutWriter) line(words ...any) { fmt.Fprintln(w, words...) }
 
-func bit(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}
+func bit(set bool) int { return lo.Ternary(set, 1, 0) }
 
 func isSigned(t *prop.Type) bool { return t.Kind == prop.Int || t.Kind == prop.Char || t.Signed }
 
@@ -159,11 +156,7 @@ func integerSlot(field *prop.Field) string {
 	if field == nil {
 		return "0 0 0"
 	}
-	bits := field.BitSize
-	if bits == 0 {
-		bits = 8 * field.Type.Size
-	}
-	return fmt.Sprint(8*field.Offset+field.BitOffset, bits, bit(isSigned(field.Type)))
+	return fmt.Sprint(8*field.Offset+field.BitOffset, cmp.Or(field.BitSize, 8*field.Type.Size), bit(isSigned(field.Type)))
 }
 
 func (w *layoutWriter) member(m Member) {

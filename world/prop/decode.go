@@ -2,6 +2,7 @@ package prop
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -30,10 +31,7 @@ func (d decoder) object(name string, o Object) Node {
 // Read returns a field's integer value from its object's bytes, sign-extended
 // where the type is signed. It reports false when the bytes are too few.
 func (f Field) Read(data []byte) (int64, bool) {
-	width := f.BitSize
-	if width == 0 {
-		width = 8 * f.Type.Size
-	}
+	width := cmp.Or(f.BitSize, 8*f.Type.Size)
 	size := (f.BitOffset + width + 7) / 8
 	if width > 64 || size > 8 || f.Offset+size > len(data) {
 		return 0, false
@@ -212,21 +210,14 @@ func readFloat(data []byte, size int) (float64, bool) {
 }
 
 func vector(n Node, t *Type, data []byte) Node {
-	lane := t
-	for depth := 0; depth < MaxDepth && lane.Kind != Float; depth++ {
-		switch {
-		case lane.Kind == Array:
-			lane = lane.Elem
-		case len(lane.Bases) > 0:
-			lane = lane.Bases[0].Type
-		case len(lane.Fields) > 0:
-			lane = lane.Fields[0].Type
-		}
+	lane := t.Scalar()
+	if lane == nil {
+		return unreadable(n, "not a vector of floats")
 	}
 	n.Value = VectorValue(make([]float64, t.Lanes)...)
 	for i := range n.Floats {
 		v, ok := readFloat(from(data, i*lane.Size), lane.Size)
-		if !ok || lane.Kind != Float {
+		if !ok {
 			return unreadable(n, "not a vector of floats")
 		}
 		n.Floats[i] = v

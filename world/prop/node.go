@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"strconv"
@@ -98,12 +99,7 @@ func VectorValue(v ...float64) Value { return Value{Form: Vector, Floats: v} }
 func TextValue(v string) Value { return Value{Form: Text, Text: v} }
 
 // Title is the name to show.
-func (n Node) Title() string {
-	if n.Label != "" {
-		return n.Label
-	}
-	return n.Name
-}
+func (n Node) Title() string { return cmp.Or(n.Label, n.Name) }
 
 // Find follows a path such as "shapes[0].mask" or "raw.m_linearVelocity.y".
 func (n Node) Find(path string) (Node, bool) {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/samber/lo"
 )
 
 // Limits on a table of types that is read from outside.
@@ -74,15 +76,9 @@ func (tb *Table) Encode(from int) ([]byte, error) {
 		if t.Elem != nil {
 			s.StoredElem = new(tb.index[t.Elem])
 		}
-		for _, base := range t.Bases {
-			s.StoredBases = append(s.StoredBases, storedBase{tb.index[base.Type], base})
-		}
-		for _, field := range t.Fields {
-			s.StoredFields = append(s.StoredFields, storedField{field, tb.index[field.Type]})
-		}
-		for _, arg := range t.TemplateArgs {
-			s.StoredArgs = append(s.StoredArgs, tb.index[arg])
-		}
+		s.StoredBases = lo.Map(t.Bases, func(base Base, _ int) storedBase { return storedBase{tb.index[base.Type], base} })
+		s.StoredFields = lo.Map(t.Fields, func(field Field, _ int) storedField { return storedField{field, tb.index[field.Type]} })
+		s.StoredArgs = lo.Map(t.TemplateArgs, func(arg *Type, _ int) int { return tb.index[arg] })
 		stored = append(stored, s)
 	}
 	return json.Marshal(stored)
@@ -173,10 +169,7 @@ func (v validator) check(t *Type, depth int) (extent, error) {
 	for _, base := range t.Bases {
 		members = append(members, Field{Type: base.Type, Offset: base.Offset})
 	}
-	if t.Kind == Array {
-		members = append(members, Field{Name: "[0]", Type: t.Elem})
-	}
-	if t.Container != nil && t.Container.Inline() {
+	if t.Kind == Array || t.Container != nil && t.Container.Inline() {
 		members = append(members, Field{Name: "[0]", Type: t.Elem})
 	}
 	for _, member := range members {

@@ -291,3 +291,22 @@ func (t *Type) Parts() []*Type {
 	}
 	return append(lo.Map(t.Bases, func(base Base, _ int) *Type { return base.Type }), lo.Map(t.Fields, func(field Field, _ int) *Type { return field.Type })...)
 }
+
+// Scalar is the float that a vector or matrix is made of, or nil. The type may be nil.
+func (t *Type) Scalar() *Type {
+	for range MaxDepth {
+		switch {
+		case t == nil || t.Kind == Float:
+			return t
+		case t.Kind == Array:
+			t = t.Elem
+		case len(t.Bases) > 0:
+			t = t.Bases[0].Type
+		case len(t.Fields) > 0:
+			t = t.Fields[0].Type
+		default:
+			return nil
+		}
+	}
+	return nil
+}

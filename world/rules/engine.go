@@ -5,6 +5,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/physbed/physbed/world"
@@ -113,31 +114,15 @@ func Of(settings *world.Settings) *Engine {
 	if end := strings.IndexAny(name, " .-_/("); end >= 0 {
 		name = name[:end]
 	}
-	switch name {
-	case "", "the":
-		return Scene
-	case "bullet", "bullet3", "pybullet", "ammo":
-		return Bullet
-	case "box2d", "planck":
-		return Box2D
-	case "jolt", "joltphysics":
-		return Jolt
-	case "godot":
-		return Godot
-	case "rapier", "rapier2d", "rapier3d":
-		return Rapier
-	case "cannon":
-		return Cannon
-	case "matter":
-		return Matter
-	case "physx":
-		return PhysX
-	case "gltf":
-		return GLTF
-	case "urdf":
-		return URDF
-	}
-	return Unknown
+	return cmp.Or(byName[name], Unknown)
+}
+
+var byName = map[string]*Engine{
+	"": Scene, "the": Scene, "gltf": GLTF, "urdf": URDF,
+	"bullet": Bullet, "bullet3": Bullet, "pybullet": Bullet, "ammo": Bullet,
+	"box2d": Box2D, "planck": Box2D, "jolt": Jolt, "joltphysics": Jolt,
+	"rapier": Rapier, "rapier2d": Rapier, "rapier3d": Rapier,
+	"godot": Godot, "cannon": Cannon, "matter": Matter, "physx": PhysX,
 }
 
 // IsBullet reports whether these are Bullet's rules, under its own name or a format's.

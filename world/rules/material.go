@@ -2,9 +2,9 @@ package rules
 
 import (
 	"math"
-	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // FrictionMode is how two shapes' frictions are mixed, or empty when that is unknown.
@@ -33,10 +33,7 @@ var Precedence = []world.Combine{
 }
 
 func chooseMode(engine, a, b world.Combine) world.Combine {
-	if at := slices.IndexFunc(Precedence, func(mode world.Combine) bool { return mode == a || mode == b }); at >= 0 {
-		return Precedence[at]
-	}
-	return engine
+	return lo.FindOrElse(Precedence, engine, func(mode world.Combine) bool { return mode == a || mode == b })
 }
 
 func combineKnown(mode world.Combine, a, b world.Opt[float64]) world.Opt[float64] {

@@ -117,9 +117,7 @@ func DistinctShapes(body *world.Body) []int {
 		filter FilterClass
 		kind   world.ShapeType
 	}
-	if len(body.Shapes) == 1 {
-		return []int{0}
-	}
+
 	var positions []int
 	seen, solid := map[key]bool{}, Solid(body)
 	for i := range body.Shapes {

@@ -10,6 +10,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // Bounds on a world's settings.
@@ -199,7 +200,7 @@ func completeJoint(frame *world.Frame, joint *world.Joint) *world.JointDef {
 		}
 		return world.At(world.Vec3{})
 	}
-	if !def.FrameB.Known && (def.Type == world.FixedJoint || def.Type == world.DistanceJoint) {
+	if !def.FrameB.Known && def.Type == world.FixedJoint {
 		assume(&def.FrameA, world.At(world.Vec3{}))
 	}
 	a, b := poseOf(def.A), poseOf(def.B)
@@ -227,10 +228,7 @@ func completeCloth(cloth *world.Cloth, settings *world.Settings, notes *Notes) *
 	}
 	if len(def.RestLengths) != len(def.Links) {
 		notes.add("Its lengths at rest are unknown, and are taken as they are now", cloth.Label())
-		def.RestLengths = make([]float64, len(def.Links))
-		for i, link := range def.Links {
-			def.RestLengths[i] = cloth.Points[link[0]].Sub(cloth.Points[link[1]]).Len()
-		}
+		def.RestLengths = lo.Map(def.Links, func(link [2]uint32, _ int) float64 { return cloth.Points[link[0]].Sub(cloth.Points[link[1]]).Len() })
 	}
 	if len(def.Masses) != len(cloth.Points) {
 		notes.add("Its masses and pins are unknown, and it is taken as 1 kg with no pin", cloth.Label())
@@ -247,15 +245,9 @@ func completeCloth(cloth *world.Cloth, settings *world.Settings, notes *Notes) *
 }
 
 func edgesOf(triangles [][3]uint32) [][2]uint32 {
-	var edges [][2]uint32
-	seen := map[[2]uint32]bool{}
-	for _, triangle := range triangles {
-		for i, a := range triangle {
-			b := triangle[(i+1)%3]
-			if edge := [2]uint32{min(a, b), max(a, b)}; a != b && !seen[edge] {
-				seen[edge], edges = true, append(edges, edge)
-			}
-		}
-	}
-	return edges
+	edge := func(a, b uint32) [2]uint32 { return [2]uint32{min(a, b), max(a, b)} }
+	edges := lo.FlatMap(triangles, func(t [3]uint32, _ int) [][2]uint32 {
+		return [][2]uint32{edge(t[0], t[1]), edge(t[1], t[2]), edge(t[2], t[0])}
+	})
+	return slices.DeleteFunc(lo.Uniq(edges), func(e [2]uint32) bool { return e[0] == e[1] })
 }

@@ -1,6 +1,7 @@
 package fork
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -25,10 +26,8 @@ func (w *World) addJoint(joint *world.Joint) placed {
 	var why, whyB string
 	made.A, made.FrameA, why = w.jointSide(joint.A, joint.FrameA)
 	made.B, made.FrameB, whyB = w.jointSide(joint.B, joint.FrameB)
-	switch {
+	switch why = cmp.Or(why, whyB); {
 	case why != "":
-	case whyB != "":
-		why = whyB
 	case joint.A == joint.B:
 		why = "both of its sides are the same"
 	case joint.Type == world.GenericJoint && len(joint.Axes) != len(made.Axes):

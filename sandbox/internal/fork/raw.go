@@ -7,8 +7,8 @@ import (
 	"github.com/physbed/physbed/world/prop"
 )
 
-// rawFields reads what only Bullet's own fields tell. Its zero value is ready.
-type rawFields struct{ found map[rawField]prop.Field }
+// rawFields reads what only Bullet's own fields tell, and remembers where they are.
+type rawFields map[rawField]prop.Field
 
 type rawField struct {
 	of   *prop.Type
@@ -16,18 +16,15 @@ type rawField struct {
 }
 
 // number returns fallback for an object that has no such field, as another engine's hasn't.
-func (r *rawFields) number(object prop.Object, path string, fallback float64) float64 {
+func (r rawFields) number(object prop.Object, path string, fallback float64) float64 {
 	if !object.Captured() {
 		return fallback
 	}
 	key := rawField{object.Type, path}
-	field, ok := r.found[key]
+	field, ok := r[key]
 	if !ok {
-		if r.found == nil {
-			r.found = map[rawField]prop.Field{}
-		}
 		field, _ = object.Type.Lookup(path) // one that is missing has no type
-		r.found[key] = field
+		r[key] = field
 	}
 	if field.Type == nil || field.Offset < 0 || field.Offset+field.Type.Size > len(object.Data) {
 		return fallback
@@ -38,7 +35,7 @@ func (r *rawFields) number(object prop.Object, path string, fallback float64) fl
 	return fallback
 }
 
-func (r *rawFields) length(object prop.Object, path string, fallback float64) float64 {
+func (r rawFields) length(object prop.Object, path string, fallback float64) float64 {
 	if length := r.number(object, path, 0); length > 0 && length < largest {
 		return length
 	}
@@ -67,7 +64,7 @@ var (
 )
 
 func noteTunings(source *world.Frame, notes *Notes) {
-	var fields rawFields
+	fields := rawFields{}
 	check := func(object prop.Object, tunings []tuning, label func() string) {
 		for _, t := range tunings {
 			if math.Abs(fields.number(object, t.path, t.usual)-t.usual) > 1e-6 {

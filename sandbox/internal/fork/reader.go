@@ -1,14 +1,13 @@
 package fork
 
 import (
-	"slices"
-
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	adapter "github.com/physbed/physbed/snoopclient/engine/bullet"
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // reader snoops our own Bullet with the adapter that snoops games, for what a
@@ -68,6 +67,7 @@ func (w *World) snoop() *world.Frame {
 func (w *World) annotate(frame *world.Frame) {
 	seen := w.snoop()
 	frame.Raw, frame.Owned, frame.Contacts, frame.Pairs = seen.Raw, seen.Owned, seen.Contacts, seen.Pairs
+
 	var none world.Body
 	converts := w.space.converts()
 	for i := range frame.Bodies {
@@ -78,39 +78,30 @@ func (w *World) annotate(frame *world.Frame) {
 			from = other
 		}
 		body.Raw, body.Island, body.EngineBounds = from.Raw, from.Island, from.EngineBounds
-		body.EngineBounds.Known = body.EngineBounds.Known && !w.bodies[i].welded
+		if w.bodies[i].welded || w.space.flat >= 0 { // a 2D world's shapes are drawn out sideways in the engine
+			body.EngineBounds = world.Opt[world.Bounds]{}
+		}
 		if bounds := &body.EngineBounds.Value; converts && body.EngineBounds.Known {
 			bounds.Min, bounds.Max = w.space.pointOut(bounds.Min), w.space.pointOut(bounds.Max)
 		}
 	}
-	if w.space.flat >= 0 { // the engine's shapes are drawn out sideways, and the source's are not
-		for i := range frame.Bodies {
-			frame.Bodies[i].EngineBounds = world.Opt[world.Bounds]{}
+	for i := range frame.Contacts {
+		c := &frame.Contacts[i]
+		if converts {
+			c.Position, c.Depth.Value, c.Impulse.Value = w.space.pointOut(c.Position), w.space.lengthOut(c.Depth.Value), w.space.lengthOut(c.Impulse.Value)
+		}
+		if w.space.flat >= 0 {
+			c.Position[w.space.flat] = 0
+		}
+		if len(w.welds) > 0 {
+			c.A, c.B = w.linkAt(frame, c.A, c.Position), w.linkAt(frame, c.B, c.Position)
 		}
 	}
-	for i := 0; converts && i < len(frame.Contacts); i++ {
-		c := &frame.Contacts[i]
-		c.Position, c.Depth.Value, c.Impulse.Value = w.space.pointOut(c.Position), w.space.lengthOut(c.Depth.Value), w.space.lengthOut(c.Impulse.Value)
-	}
-	for i := 0; w.space.flat >= 0 && i < len(frame.Contacts); i++ {
-		frame.Contacts[i].Position[w.space.flat] = 0
-	}
-	for i := 0; len(w.welds) > 0 && i < len(frame.Contacts); i++ {
-		c := &frame.Contacts[i]
-		c.A, c.B = w.linkAt(frame, c.A, c.Position), w.linkAt(frame, c.B, c.Position)
-	}
-	rawJoints := make(map[world.ID]prop.Object, len(seen.Joints))
-	for _, joint := range seen.Joints {
-		rawJoints[joint.ID] = joint.Raw
-	}
+	rawJoints := lo.Associate(seen.Joints, func(j world.Joint) (world.ID, prop.Object) { return j.ID, j.Raw })
 	for i := range frame.Joints {
 		frame.Joints[i].Raw = rawJoints[frame.Joints[i].ID]
 	}
 	for i := range frame.Cloths {
-		cloth := &frame.Cloths[i]
-		cloth.Raw = prop.Object{}
-		if at := slices.IndexFunc(seen.Cloths, func(c world.Cloth) bool { return c.ID == cloth.ID }); at >= 0 {
-			cloth.Raw = seen.Cloths[at].Raw
-		}
+		frame.Cloths[i].Raw = lo.FromPtr(seen.Cloth(frame.Cloths[i].ID)).Raw
 	}
 }

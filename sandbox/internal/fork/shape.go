@@ -9,6 +9,7 @@ import (
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 const (
@@ -47,7 +48,7 @@ func (w *World) addShape(shape *world.Shape, dynamic bool) (number int64, note s
 		// A normal is scaled by the inverse.
 		normal := world.Vec3{shape.Normal[0] / scale[0], shape.Normal[1] / scale[1], shape.Normal[2] / scale[2]}
 		made.Kind, made.Size, made.Offset = bullet.Plane, normal.Normalize(), shape.Offset/normal.Len()
-		return w.shared(shapeKey{Shape: made}, nil), ""
+		return w.sharedPrimitive(made), ""
 	case world.Hull:
 		return w.addHull(made, shape, scale), ""
 	case world.TriangleMesh, world.Heightfield:
@@ -108,17 +109,14 @@ func modeOf(mode world.Combine) bullet.Mode {
 }
 
 func (w *World) shared(key shapeKey, add func() int64) int64 {
-	number, ok := w.shapes[key]
-	if ok {
-		return number
+	if _, ok := w.shapes[key]; !ok {
+		w.shapes[key] = add()
 	}
-	if add == nil {
-		number = w.engine.AddShape(key.Shape, nil, bullet.Mesh{})
-	} else {
-		number = add()
-	}
-	w.shapes[key] = number
-	return number
+	return w.shapes[key]
+}
+
+func (w *World) sharedPrimitive(made bullet.Shape) int64 {
+	return w.shared(shapeKey{Shape: made}, func() int64 { return w.engine.AddShape(made, nil, bullet.Mesh{}) })
 }
 
 // across is the direction, in a shape's space, that a 2D world lacks. It is zero in 3D.
@@ -161,7 +159,7 @@ func (w *World) addPrimitive(made bullet.Shape, shape *world.Shape, scale world.
 	if made.Kind != bullet.Cone {
 		made.Margin = min(made.Margin, made.Size[0], made.Size[1], made.Size[2])
 	}
-	return w.shared(shapeKey{Shape: made}, nil)
+	return w.sharedPrimitive(made)
 }
 
 func (w *World) addHull(made bullet.Shape, shape *world.Shape, scale world.Vec3) int64 {
@@ -194,30 +192,20 @@ func (w *World) addMesh(made bullet.Shape, shape *world.Shape, scale world.Vec3)
 	}
 	mesh, ok := w.meshes[key]
 	if !ok {
-		vertices, triangles := usableTriangles(shape.Mesh)
+		vertices := shape.Mesh.Vertices
+		triangles := lo.Filter(shape.Mesh.Triangles, func(t [3]uint32, _ int) bool { return modest(vertices[t[0]], vertices[t[1]], vertices[t[2]]) })
 		if key.across != (world.Vec3{}) {
 			vertices, triangles = walls(vertices, triangles, key.across)
 		}
 		if len(triangles) == 0 {
 			return bullet.None, "A shape is left out, since its hull or mesh is empty"
 		}
-		if w.meshes == nil {
-			w.meshes = map[meshKey]bullet.Mesh{}
-		}
+
 		mesh = bullet.NewMesh(vertices, triangles)
 		w.meshes[key] = mesh
 	}
 	made.Kind, made.Size, made.Margin = bullet.Concave, scale, -1
 	return w.shared(shapeKey{Shape: made, mesh: shape.Mesh}, func() int64 { return w.engine.AddShape(made, nil, mesh) }), ""
-}
-
-func usableTriangles(mesh *world.Mesh) ([]world.Vec3, [][3]uint32) {
-	vertices := mesh.Vertices
-	broken := func(t [3]uint32) bool { return !modest(vertices[t[0]], vertices[t[1]], vertices[t[2]]) }
-	if slices.ContainsFunc(mesh.Triangles, broken) {
-		return vertices, slices.DeleteFunc(slices.Clone(mesh.Triangles), broken)
-	}
-	return vertices, mesh.Triangles
 }
 
 // walls draws each edge of a 2D mesh out into a quad.

@@ -11,6 +11,7 @@ import (
 	"github.com/physbed/physbed/sandbox/internal/bullet"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/rules"
+	"github.com/samber/lo"
 )
 
 // World simulates frames that have been through [Complete]. The zero World is
@@ -80,7 +81,7 @@ func (w *World) free() {
 	if w.engine != nil {
 		w.engine.Free()
 	}
-	*w = World{meshes: w.meshes}
+	*w = World{meshes: lo.CoalesceMapOrEmpty(w.meshes), raw: rawFields{}}
 }
 
 // Load starts again from a frame, and returns it as the engine has it.
@@ -122,14 +123,8 @@ func (w *World) Update(frame *world.Frame) *world.Frame {
 	if !w.extendedBy(frame) {
 		return w.Load(frame)
 	}
-	before := w.frame
+	w.Steer(frame)
 	w.addNew(frame)
-	for i := range before.Bodies {
-		old, body := &before.Bodies[i], &frame.Bodies[i]
-		if place := w.bodies[i]; place.number != bullet.None && stateDiffers(old, body) {
-			w.engine.SetState(place.number, w.stateOf(body, place))
-		}
-	}
 	return w.describe(frame.Copy())
 }
 
@@ -262,16 +257,11 @@ func (w *World) Release() { w.engine.Hold(bullet.None, world.Vec3{}, world.Vec3{
 
 // Jointed lists the other dynamic bodies that joints tie to one, however indirectly.
 func Jointed(frame *world.Frame, id world.ID) []world.ID {
-	neighbours := map[world.ID][]world.ID{}
-	for _, joint := range frame.Joints {
-		if !joint.Disabled {
-			neighbours[joint.A], neighbours[joint.B] = append(neighbours[joint.A], joint.B), append(neighbours[joint.B], joint.A)
-		}
-	}
 	group, seen := []world.ID{id}, map[world.ID]bool{id: true}
 	for i := 0; i < len(group); i++ {
-		for _, other := range neighbours[group[i]] {
-			if body := frame.Body(other); !seen[other] && body != nil && body.Motion == world.Dynamic {
+		for _, at := range frame.JointsOf(group[i]) {
+			other := frame.Joints[at].A + frame.Joints[at].B - group[i]
+			if body := frame.Body(other); !frame.Joints[at].Disabled && !seen[other] && body != nil && body.Motion == world.Dynamic {
 				seen[other], group = true, append(group, other)
 			}
 		}

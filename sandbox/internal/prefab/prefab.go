@@ -7,6 +7,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/geom"
+	"github.com/samber/lo"
 )
 
 // Scene gathers bodies, joints and cloths. Pointers to them stay good until [Scene.Frame].
@@ -36,10 +37,7 @@ func Within(settings *world.Settings, origin world.Pose, lastBody, lastJoint wor
 func (s *Scene) Frame() *world.Frame {
 	frame := world.NewFrame()
 	frame.Settings, frame.Dt, frame.Step = s.Settings, world.Some(1.0/60), world.Some[int64](0)
-	frame.Joints, frame.Cloths = s.joints, s.cloths
-	for _, body := range s.bodies {
-		frame.Bodies = append(frame.Bodies, *body)
-	}
+	frame.Bodies, frame.Joints, frame.Cloths = lo.FromSlicePtr(s.bodies), s.joints, s.cloths
 	return frame
 }
 
@@ -115,9 +113,7 @@ func (s *Scene) Sheet(name string, corner, across, down world.Vec3, columns, row
 			}
 		}
 	}
-	for _, link := range def.Links {
-		def.RestLengths = append(def.RestLengths, points[link[0]].Sub(points[link[1]]).Len())
-	}
+	def.RestLengths = lo.Map(def.Links, func(link [2]uint32, _ int) float64 { return points[link[0]].Sub(points[link[1]]).Len() })
 	s.lastBody++
 	s.cloths = append(s.cloths, world.Cloth{ID: s.lastBody, Points: points, ClothDef: def})
 	return def

@@ -24,10 +24,7 @@ func (s *Scene) Ragdoll(name string, feet world.Pose) []*world.Body {
 	}
 	cone := func(label string, a, b *world.Body, at, axis world.Vec3, twist, swing float64) {
 		joint := s.Join(name+"_"+label, world.ConeJoint, a, b, feet.Apply(at), feet.Rotation.Rotate(axis))
-		within := func(span float64) world.JointAxis {
-			return world.JointAxis{Limits: world.Some([2]float64{-span, span})}
-		}
-		joint.Axes = []world.JointAxis{within(0), within(0), within(0), within(twist), within(swing), within(swing)}
+		joint.Axes = []world.JointAxis{world.Locked, world.Locked, world.Locked, world.Between(-twist, twist), world.Between(-swing, swing), world.Between(-swing, swing)}
 	}
 	hinge := func(label string, a, b *world.Body, at, axis world.Vec3) {
 		s.Join(name+"_"+label, world.HingeJoint, a, b, feet.Apply(at), feet.Rotation.Rotate(axis)).Limits = world.Some([2]float64{0, 2.3})

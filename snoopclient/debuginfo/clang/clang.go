@@ -16,9 +16,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/samber/lo"
 )
 
 // Unit is one file to compile.
@@ -53,10 +55,9 @@ func Reflect(ctx context.Context, options Options) (Result, error) {
 		return Result{}, err
 	}
 	defer os.RemoveAll(folder)
-	jobs := make([]*job, len(options.Units))
-	for i, unit := range options.Units {
-		jobs[i] = &job{Unit: unit, compiler: compiler, sideNotes: options.Notes, stem: filepath.Join(folder, fmt.Sprint(i))}
-	}
+	jobs := lo.Map(options.Units, func(unit Unit, i int) *job {
+		return &job{Unit: unit, compiler: compiler, sideNotes: options.Notes, stem: filepath.Join(folder, fmt.Sprint(i))}
+	})
 	if err := each(ctx, jobs, (*job).run); err != nil {
 		return Result{}, err
 	}
@@ -65,7 +66,7 @@ func Reflect(ctx context.Context, options Options) (Result, error) {
 	const maxRounds = 4
 	var asked []string
 	for round := 0; err == nil && round < maxRounds; round++ {
-		missing := slices.DeleteFunc(result.Uninstantiated(), func(name string) bool { return slices.Contains(asked, name) })
+		missing := lo.Without(result.Uninstantiated(), asked...)
 		if len(missing) == 0 {
 			break
 		}
@@ -78,37 +79,23 @@ func Reflect(ctx context.Context, options Options) (Result, error) {
 }
 
 func each(ctx context.Context, jobs []*job, do func(*job, context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var wait sync.WaitGroup
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, j := range jobs {
-		slots <- struct{}{}
-		wait.Go(func() {
-			if err := do(j, ctx); err != nil {
-				cancel(err)
-			}
-			<-slots
-		})
+		group.Go(func() error { return do(j, ctx) })
 	}
-	wait.Wait()
-	return context.Cause(ctx)
+	return group.Wait()
 }
 
 func combine(jobs []*job, options Options) (Result, error) {
 	var objects []string
 	var notes []schema.Note
-	inputs, seen := map[string]bool{}, map[string]bool{}
+	inputs := map[string]bool{}
 	for _, j := range jobs {
-		objects = append(objects, j.stem+".o")
+		objects, notes = append(objects, j.stem+".o"), append(notes, j.notes...)
 		maps.Copy(inputs, j.files)
-		for _, note := range j.notes {
-			if key := fmt.Sprint(note.Position, note.Macro, note.Arguments, note.Names); !seen[key] {
-				seen[key] = true
-				notes = append(notes, note)
-			}
-		}
 	}
+	notes = lo.UniqBy(notes, func(n schema.Note) string { return fmt.Sprint(n.Position, n.Macro, n.Arguments, n.Names) })
 	info, err := schema.ReadDWARF(objects...)
 	if err != nil {
 		return Result{}, err

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/samber/lo"
 )
 
 // scanned is what a preprocessed source tells.
@@ -59,12 +60,8 @@ func scan(text []byte, folder string) (scanned, error) {
 		}
 	}
 	found.notes = append(found.notes, wholeBitFields(text, lines)...)
-	found.files = map[string]bool{}
-	for _, m := range lines.markers {
-		if !strings.HasSuffix(m.File, ">") { // such as <built-in>
-			found.files[m.File] = true
-		}
-	}
+	// A name such as <built-in> is no file.
+	found.files = lo.FilterSliceToMap(lines.markers, func(m marker) (string, bool, bool) { return m.File, true, !strings.HasSuffix(m.File, ">") })
 	return found, errors.Join(mistakes...)
 }
 

@@ -39,8 +39,8 @@ type Type struct {
 	BitOffset, BitSize int
 	// Declaration says that another record has the members, if any does.
 	Declaration bool
-	Local       bool // it is defined within a function
-	Members     Index
+
+	Members Index
 }
 
 // Types are all the types of a PDB.
@@ -154,13 +154,13 @@ func builtIn(index Index) Type {
 
 // readTagged reads a class, a union or an enum.
 func readTagged(kind uint16, c *cursor) Type {
-	const declaration, local, hasUniqueName = 0x80, 0x100, 0x200
+	const declaration, hasUniqueName = 0x80, 0x200
 	wide := kind >= leafClass2
 	flags := c.u32()
 	if !wide {
 		flags >>= 16 // a count of members comes first
 	}
-	t := Type{Kind: Class, Declaration: flags&declaration != 0, Local: flags&local != 0}
+	t := Type{Kind: Class, Declaration: flags&declaration != 0}
 	switch kind {
 	case leafEnum:
 		t.Kind, t.Elem, t.Members = Enum, c.index(), c.index()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/physbed/physbed/replay/scenejson"
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
@@ -27,17 +29,13 @@ func CheckFrame(t testing.TB, frame *world.Frame) {
 		unique(body.ID)
 		for _, shape := range body.Shapes {
 			if shape.Type >= world.Hull && shape.Type <= world.Heightfield {
-				if err := shape.Mesh.Validate(); err != nil {
-					t.Fatal(err)
-				}
+				require.NoError(t, shape.Mesh.Validate())
 			}
 		}
 	}
 	for _, cloth := range frame.Cloths {
 		unique(cloth.ID)
-		if err := cloth.Validate(); err != nil {
-			t.Fatal(err)
-		}
+		require.NoError(t, cloth.Validate())
 	}
 	known := func(what string, a, b world.ID) {
 		if !ids[a] && a != world.NoBody || !ids[b] && b != world.NoBody {
@@ -65,9 +63,7 @@ func CheckFrame(t testing.TB, frame *world.Frame) {
 // aim tells a target where its world is.
 func Fuzz(f *testing.F, game memory.Space, adapter string, aim func(*kit.Target)) {
 	image, err := memory.Capture(game, func(m memory.Mapping) bool { return m.End-m.Start < 64<<20 })
-	if err != nil {
-		f.Fatal(err)
-	}
+	require.NoError(f, err)
 	for i := range image {
 		image[i].File = "" // spares each run a look for debug info
 	}
@@ -89,9 +85,7 @@ func Fuzz(f *testing.F, game memory.Space, adapter string, aim func(*kit.Target)
 		undo := victim.damage(edits)
 		defer undo()
 		if frame := readChecked(t, before, snapshot); frame != nil {
-			if err := scenejson.NewWriter(io.Discard, scenejson.Options{NoRaw: true}).Write(frame); err != nil {
-				t.Fatal(err)
-			}
+			require.NoError(t, scenejson.NewWriter(io.Discard, scenejson.Options{NoRaw: true}).Write(frame))
 		}
 		for _, found := range victim.find(t) {
 			readChecked(t, found, memory.NewSnapshot(image))
@@ -104,15 +98,12 @@ func Fuzz(f *testing.F, game memory.Space, adapter string, aim func(*kit.Target)
 }
 
 func readChecked(t testing.TB, from kit.World, snapshot *memory.Snapshot) *world.Frame {
-	if err := snapshot.Begin(); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, snapshot.Begin())
 	frame, err := from.Read(snapshot, nil)
 	if errors.Is(err, kit.ErrWorldGone) {
 		return nil
-	} else if err != nil {
-		t.Fatal(err)
 	}
+	require.NoError(t, err)
 	CheckFrame(t, frame)
 	return frame
 }
@@ -149,9 +140,7 @@ func (v *victim) learnWords(t testing.TB) *world.Frame {
 	recorder := &Recorder{Reader: v.image}
 	found, snapshot := v.findHealthy(t), memory.NewSnapshot(recorder)
 	frame := readChecked(t, found, snapshot)
-	if err := snapshot.Begin(); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, snapshot.Begin())
 	for _, segment := range v.image {
 		for _, r := range recorder.Last {
 			for at := max(r.Address, segment.Start) &^ 7; at+8 <= min(r.Address+uint64(len(r.Data)), segment.End); at += 8 {

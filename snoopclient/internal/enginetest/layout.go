@@ -9,10 +9,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/physbed/physbed/assets/layouts"
 	"github.com/physbed/physbed/internal/testkit"
 	"github.com/physbed/physbed/snoopclient/kit"
-	"github.com/physbed/physbed/snoopclient/schema"
 )
 
 // Headers compiles assets/layouts/headers/NAME.cpp to an object file whose debug
@@ -54,23 +55,15 @@ func WritingLayouts() bool { return os.Getenv("PHYSBED_WRITE_LAYOUTS") != "" }
 // object file describes them. Under scripts/layouts it writes the file instead.
 func CheckLayout(t testing.TB, name, object string, roots []string) {
 	t.Helper()
-	info, err := schema.ReadDWARF(object)
-	if err != nil {
-		t.Fatal(err)
-	}
-	types, err := info.Extract(slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !info.Defines(root) })...)
-	if err != nil {
-		t.Fatal(err)
-	}
+	types, err := kit.DebugSchema([]string{object}, roots)
+	require.NoError(t, err)
 	layoutFiles.Lock()
 	defer layoutFiles.Unlock()
 	path := filepath.Join(testkit.Root(t), "assets", "layouts", layouts.FileOf(name))
 	file, _ := os.ReadFile(path) // a new engine has none yet
 	updated := layouts.Update(file, name, types.Encode())
 	if WritingLayouts() {
-		if err := os.WriteFile(path, updated, 0o644); err != nil {
-			t.Fatal(err)
-		}
+		require.NoError(t, os.WriteFile(path, updated, 0o644))
 	} else if !bytes.Equal(file, updated) {
 		t.Errorf("the layout %s differs from the headers; run scripts/layouts", name)
 	}
@@ -83,12 +76,8 @@ var layoutFiles sync.Mutex
 func LayoutFile(t testing.TB, name string) string {
 	t.Helper()
 	data, err := layouts.Read(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), name+".json")
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, os.WriteFile(path, data, 0o600))
 	return path
 }
