@@ -150,9 +150,9 @@ func (f *Field[T]) Set(t *T, v prop.Value) error {
 func (f *Field[T]) IsZero(t *T) bool { return reflect.ValueOf(f.At(t)).Elem().IsZero() }
 
 // Lanes is how many numbers a field of this kind holds in a Vector, and otherwise zero.
-func (k FieldKind) Lanes() int {
-	return map[FieldKind]int{LimitsField: 2, VectorField: 3, RotationField: 4}[k]
-}
+func (k FieldKind) Lanes() int { return fieldLanes[k] }
+
+var fieldLanes = map[FieldKind]int{LimitsField: 2, VectorField: 3, RotationField: 4}
 
 func (f *Field[T]) accepts(v prop.Value) error {
 	whole := v.Form == prop.Integer || v.Form == prop.Unsigned || v.Form == prop.Boolean

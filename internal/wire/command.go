@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/physbed/physbed/world"
+import (
+	"encoding/binary"
+
+	"github.com/physbed/physbed/world"
+)
 
 // CommandSize is the size of a command in bytes.
 const CommandSize = 64
@@ -28,16 +32,12 @@ type Command struct {
 
 // Bytes is the command's form on the wire.
 func (c Command) Bytes() []byte {
-	data := le.AppendUint64(le.AppendUint32(le.AppendUint32(nil, uint32(c.Action)), c.Count), uint64(c.Body))
-	data = append(data, make([]byte, CommandSize-len(data))...)
-	putReals(data[16:], 8, c.Point[:])
-	putReals(data[40:], 8, c.Target[:])
+	data, _ := binary.Append(nil, le, c) // it has a fixed size
 	return data
 }
 
 // ParseCommand reports false for a command that a host must ignore.
-func ParseCommand(data [CommandSize]byte) (Command, bool) {
-	c := Command{Action: Action(le.Uint32(data[:])), Count: le.Uint32(data[4:]), Body: world.ID(le.Uint64(data[8:]))}
-	getReals(getReals(data[16:], 8, c.Point[:]), 8, c.Target[:])
-	return c, c.Action >= Pause && c.Action <= LetGo && world.Finite(c.Point) && world.Finite(c.Target)
+func ParseCommand(data [CommandSize]byte) (c Command, ok bool) {
+	_, err := binary.Decode(data[:], le, &c)
+	return c, err == nil && c.Action >= Pause && c.Action <= LetGo && world.Finite(c.Point) && world.Finite(c.Target)
 }

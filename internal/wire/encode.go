@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -25,11 +26,7 @@ type coder struct {
 	mesh       func(number uint32) *world.Mesh
 }
 
-func (c *coder) fail(err error) {
-	if c.err == nil {
-		c.err = err
-	}
-}
+func (c *coder) fail(err error) { c.err = cmp.Or(c.err, err) }
 
 func (c *coder) require(ok bool, problem string) {
 	if !ok {

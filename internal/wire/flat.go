@@ -6,6 +6,7 @@ import (
 
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
+	"github.com/samber/lo"
 )
 
 // The sections of a frame.
@@ -94,12 +95,7 @@ func (f Flags) ContactSize() int { return RealsStart + 8*f.Width(WideContacts) +
 // Resize returns a buffer of that size, reusing data. Its content is arbitrary.
 func Resize(data []byte, size int) []byte { return slices.Grow(data[:0], size)[:size] }
 
-func bit(set bool, value uint32) uint32 {
-	if set {
-		return value
-	}
-	return 0
-}
+func bit(set bool, value uint32) uint32 { return lo.Ternary(set, value, 0) }
 
 func known[T any](o world.Opt[T]) T {
 	var zero T

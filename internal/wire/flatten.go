@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -96,11 +97,7 @@ func (f *Flattener) Flatten(frame *world.Frame, key bool) (*Flat, error) {
 	return &f.flat, f.err
 }
 
-func (f *Flattener) fail(err error) {
-	if f.err == nil {
-		f.err = err
-	}
-}
+func (f *Flattener) fail(err error) { f.err = cmp.Or(f.err, err) }
 
 func (f *Flattener) define(kind Kind, number uint32, payload []byte) {
 	f.fail(checkPayloadSize(len(payload)))

@@ -3,8 +3,8 @@ package pvd
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
+	"github.com/physbed/physbed/replay/internal/asset"
 	"github.com/physbed/physbed/world"
 	"github.com/physbed/physbed/world/prop"
 )
@@ -66,18 +66,12 @@ type model struct {
 	camera   *world.Camera
 	log      []string
 	ready    []*world.Frame
-	warnings []string
+	warnings asset.Warnings
 	err      error
 }
 
 func newModel(pointerSize int) *model {
 	return &model{pointerSize: pointerSize, strings: map[uint32]string{}, classes: map[string]*class{}, messages: map[string]*message{}, objects: map[uint64]*object{}}
-}
-
-func (m *model) warn(text string) {
-	if len(m.warnings) < maxWarnings && !slices.Contains(m.warnings, text) {
-		m.warnings = append(m.warnings, text)
-	}
 }
 
 func (m *model) limit(count, limit int, what string) {

@@ -20,7 +20,7 @@ const (
 	headerSize     = 28
 	groupHeader    = 24
 	maxGroupSize   = 1 << 30
-	maxWarnings    = 20
+
 	// maxHeldBodies bounds a file that is read whole, over all its frames.
 	maxHeldBodies = 4_000_000
 )
@@ -49,7 +49,7 @@ func NewReader(in io.Reader) *Reader { return &Reader{in: bufio.NewReaderSize(in
 func (r *Reader) Info() world.Info {
 	info := r.info
 	if info.Name = "PhysX"; r.model != nil {
-		info.Warnings = slices.Concat(r.model.warnings, info.Warnings)
+		info.Warnings = slices.Concat([]string(r.model.warnings), info.Warnings)
 	}
 	return info
 }

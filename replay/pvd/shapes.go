@@ -70,7 +70,7 @@ func (m *model) setMesh(shape *world.Shape, kind world.ShapeType, geometry, sour
 			source.mesh.Triangles = append(source.mesh.Triangles, [3]uint32{index(0), index(1), index(2)})
 		}
 		if err := source.mesh.Validate(); err != nil {
-			m.warn("a mesh is left out: " + err.Error())
+			m.warnings.Add("a mesh is left out: %v", err)
 			source.mesh = &world.Mesh{}
 		}
 	}
@@ -98,7 +98,7 @@ func (m *model) setTerrain(shape *world.Shape, geometry, field *object) {
 		heights := lo.Times(columns*rows, func(i int) float64 { return float64(int16(le.Uint16(sample(i%columns, i/columns)))) })
 		mesh, err := world.NewHeightfield(world.Grid{Columns: columns, Rows: rows}, heights)
 		if err != nil {
-			m.warn("a heightfield is left out: " + err.Error())
+			m.warnings.Add("a heightfield is left out: %v", err)
 			return
 		}
 		// Each cell has its own diagonal, and either triangle may be a hole.

@@ -19,28 +19,13 @@ func frameOf(shape *world.Shape, body world.Pose) affine {
 	if shape.Pose != world.At(world.Vec3{}) {
 		pose = body.Mul(shape.Pose)
 	}
-	w, x, y, z, s := pose.Rotation.W, pose.Rotation.V[0], pose.Rotation.V[1], pose.Rotation.V[2], shape.Scale
-	return affine{mgl64.Mat3{
-		s[0] * (1 - 2*(y*y+z*z)), s[0] * 2 * (x*y + w*z), s[0] * 2 * (x*z - w*y),
-		s[1] * 2 * (x*y - w*z), s[1] * (1 - 2*(x*x+z*z)), s[1] * 2 * (y*z + w*x),
-		s[2] * 2 * (x*z + w*y), s[2] * 2 * (y*z - w*x), s[2] * (1 - 2*(x*x+y*y)),
-	}, pose.Position}
+	return affine{pose.Rotation.Mat4().Mat3().Mul3(mgl64.Diag3(shape.Scale)), pose.Position}
 }
 
-func (a *affine) apply(p world.Vec3) world.Vec3 {
-	m := &a.basis
-	return world.Vec3{
-		a.origin[0] + m[0]*p[0] + m[3]*p[1] + m[6]*p[2],
-		a.origin[1] + m[1]*p[0] + m[4]*p[1] + m[7]*p[2],
-		a.origin[2] + m[2]*p[0] + m[5]*p[1] + m[8]*p[2],
-	}
-}
+func (a *affine) apply(p world.Vec3) world.Vec3 { return a.origin.Add(a.basis.Mul3x1(p)) }
 
 // pull takes a direction of search into the shape's space.
-func (a *affine) pull(d world.Vec3) world.Vec3 {
-	m := &a.basis
-	return world.Vec3{m[0]*d[0] + m[1]*d[1] + m[2]*d[2], m[3]*d[0] + m[4]*d[1] + m[5]*d[2], m[6]*d[0] + m[7]*d[1] + m[8]*d[2]}
-}
+func (a *affine) pull(d world.Vec3) world.Vec3 { return a.basis.Transpose().Mul3x1(d) }
 
 func (a *affine) enclose(box world.Bounds) world.Bounds {
 	half := box.Size().Mul(0.5)
@@ -121,9 +106,6 @@ func (c *convex) core(direction world.Vec3) world.Vec3 {
 }
 
 func (c *convex) support(direction world.Vec3) world.Vec3 {
-	if c.skin == 0 {
-		return c.core(direction)
-	}
 	return c.core(direction).Add(unit(direction).Mul(c.skin))
 }
 

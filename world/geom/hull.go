@@ -156,16 +156,10 @@ func quickhull(points []gridPoint, a, b, c, d int) [][3]int {
 	h.assign(lo.Range(len(points)), h.faces)
 	for i := 0; i < len(h.faces); i++ {
 		if face := h.faces[i]; len(face.outside) > 0 {
-			h.grow(face, h.farthest(face))
+			h.grow(face, lo.MaxBy(face.outside, func(a, b int) bool { return h.height(face, a) > h.height(face, b) }))
 		}
 	}
-	var kept [][3]int
-	for _, face := range h.faces {
-		if !face.removed {
-			kept = append(kept, face.corners)
-		}
-	}
-	return kept
+	return lo.FilterMap(h.faces, func(face *hullFace, _ int) ([3]int, bool) { return face.corners, !face.removed })
 }
 
 func (h *hullBuilder) addFace(a, b, c int) *hullFace {
@@ -177,16 +171,6 @@ func (h *hullBuilder) addFace(a, b, c int) *hullFace {
 
 func (h *hullBuilder) height(face *hullFace, point int) int64 {
 	return face.normal.dot(h.points[point].sub(h.points[face.corners[0]]))
-}
-
-func (h *hullBuilder) farthest(face *hullFace) int {
-	best := face.outside[0]
-	for _, point := range face.outside {
-		if h.height(face, point) > h.height(face, best) {
-			best = point
-		}
-	}
-	return best
 }
 
 func (h *hullBuilder) assign(points []int, faces []*hullFace) {
@@ -217,11 +201,7 @@ func (h *hullBuilder) grow(first *hullFace, point int) {
 				from, to := face.corners[edge], face.corners[(edge+1)%3]
 				added := h.addFace(from, to, point)
 				added.across[0], startingAt[from] = neighbour, added
-				for j, corner := range neighbour.corners {
-					if corner == to {
-						neighbour.across[j] = added
-					}
-				}
+				neighbour.across[slices.Index(neighbour.corners[:], to)] = added
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/physbed/physbed/world"
+	"github.com/samber/lo"
 )
 
 // Surface is a shape's skin. Triangles wind anticlockwise as seen from outside.
@@ -117,17 +118,11 @@ func (s Surface) scaled(scale world.Vec3) Surface {
 	if scale == (world.Vec3{1, 1, 1}) {
 		return s
 	}
-	out := Surface{Vertices: make([]world.Vec3, len(s.Vertices)), Triangles: s.Triangles}
-	for i, vertex := range s.Vertices {
-		out.Vertices[i] = world.Scaled(vertex, scale)
-	}
+	out := Surface{Vertices: lo.Map(s.Vertices, func(v world.Vec3, _ int) world.Vec3 { return world.Scaled(v, scale) }), Triangles: s.Triangles}
 	cofactors := world.Vec3{scale[1] * scale[2], scale[0] * scale[2], scale[0] * scale[1]}
 	if scale[0]*scale[1]*scale[2] < 0 {
 		cofactors = cofactors.Mul(-1)
-		out.Triangles = make([][3]uint32, len(s.Triangles))
-		for i, t := range s.Triangles {
-			out.Triangles[i] = [3]uint32{t[0], t[2], t[1]}
-		}
+		out.Triangles = lo.Map(s.Triangles, func(t [3]uint32, _ int) [3]uint32 { return [3]uint32{t[0], t[2], t[1]} })
 	}
 	for _, normal := range s.Normals {
 		out.Normals = append(out.Normals, world.UnitOr(world.Scaled(normal, cofactors), normal))
@@ -180,12 +175,7 @@ func (s Surface) rounded(margin float64) Surface {
 	}
 	directions := lathe(arc(0, 0, 1, -math.Pi/2, math.Pi/2, 4), 8).Normals
 	for _, direction := range directions {
-		farthest := 0
-		for i, vertex := range s.Vertices {
-			if vertex.Dot(direction) > s.Vertices[farthest].Dot(direction) {
-				farthest = i
-			}
-		}
+		_, farthest := lo.MaxIndexBy(s.Vertices, func(a, b world.Vec3) bool { return a.Dot(direction) > b.Dot(direction) })
 		push(direction, uint32(farthest))
 	}
 	corners, triangles := hullIndices(points)

@@ -5,10 +5,12 @@ package published
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/physbed/physbed/internal/cast"
 	"github.com/physbed/physbed/snoopclient/kit"
 	"github.com/physbed/physbed/snoopclient/memory"
+	"github.com/samber/lo"
 )
 
 // Limits on what a game's memory may claim.
@@ -35,9 +37,7 @@ type class struct {
 func Find(target *kit.Target) []*Root {
 	var roots []*Root
 	for _, found := range directories(target) {
-		if found.Fingerprint != 0 {
-			target.Fingerprint = found.Fingerprint
-		}
+		target.Fingerprint = cmp.Or(found.Fingerprint, target.Fingerprint)
 		for _, c := range readArray[class](target.Space, found.Classes, min(found.ClassCount, maxClasses)) {
 			if name, ok := memory.String(target.Space, c.Name, longestClass); ok {
 				target.Classes.Publish(c.Vtable, name, uint64(max(c.OffsetToTop, -c.OffsetToTop)))
@@ -101,10 +101,7 @@ func readArray[T any](from memory.Reader, address, count uint64) []T {
 }
 
 func read[T any](from memory.Reader, address uint64) (value T, ok bool) {
-	if values := readArray[T](from, address, 1); values != nil {
-		return values[0], true
-	}
-	return value, false
+	return lo.First(readArray[T](from, address, 1))
 }
 
 func text(field []byte) string {

@@ -14,15 +14,13 @@ import (
 
 	"github.com/physbed/physbed/assets/templates"
 	"github.com/physbed/physbed/snoopclient/schema"
+	"github.com/samber/lo"
 )
 
 // Names lists the built-in templates.
 func Names() []string {
 	names, _ := fs.Glob(templates.Files, "*.tmpl") // the pattern is well formed
-	for i := range names {
-		names[i] = strings.TrimSuffix(names[i], ".tmpl")
-	}
-	return names
+	return lo.Map(names, func(name string, _ int) string { return strings.TrimSuffix(name, ".tmpl") })
 }
 
 // BuiltIn returns the text of a built-in template.
