@@ -137,3 +137,16 @@ func TestACutKeepsOnlyTheRawObjectsThatItsBodiesLeadTo(t *testing.T) {
 		t.Error("raw fields were kept, or taken from the source")
 	}
 }
+
+func TestTheGroundUnderABodyIsKeptWhicheverWayIsDown(t *testing.T) {
+	for yDown, want := range map[bool]string{false: "low, lamp", true: "lamp, high"} {
+		frame := world.NewFrame()
+		frame.Settings.Dimensions, frame.Settings.YDown = 2, yDown
+		frame.Bodies = []world.Body{cube(1, "low", world.Static, 0, -50), cube(2, "lamp", world.Dynamic, 0, 0), cube(3, "high", world.Static, 0, 50)}
+		cut := nearLamp
+		cut.To = 1
+		if _, _, names := cutFrame(t, cut, &world.Clip{Frames: []*world.Frame{frame}}); names != want {
+			t.Errorf("with y down %v, kept %s, want %s", yDown, names, want)
+		}
+	}
+}

@@ -83,6 +83,20 @@ func TestExpressionsPickBodiesByCommonAndRawFields(t *testing.T) {
 	}
 }
 
+func TestNothingOfADroppedBodyIsLeftInTheFrame(t *testing.T) {
+	frame := sample(t)
+	frame.Characters = []world.Character{{Body: 2}, {Body: 3}}
+	frame.Vehicles = []world.Vehicle{{Body: 2}, {Body: 3}}
+	frame.Forces = []world.Force{{Body: 2}, {Body: 3}}
+	frame.Verdicts = []world.Verdict{{A: 1, B: 2}, {A: 1, B: 3}}
+	kept := Filter(frame, []world.Ref{world.BodyRef(1), world.BodyRef(2)})
+	got := []any{kept.Characters, kept.Vehicles, kept.Forces, kept.Verdicts}
+	want := []any{frame.Characters[:1], frame.Vehicles[:1], frame.Forces[:1], frame.Verdicts[:1]}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("kept %+v", got)
+	}
+}
+
 func TestABigFrameIsMatchedWholeAndInOrder(t *testing.T) {
 	frame, def := world.NewFrame(), &world.BodyDef{}
 	var want []world.ID
