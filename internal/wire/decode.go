@@ -53,11 +53,13 @@ func skip(data []byte, tag byte) (rest []byte, count int) {
 
 // allAbove reports whether data is whole fields whose tags are above highest.
 func allAbove(data []byte, highest byte) bool {
-	for ok := true; len(data) > 0; {
-		tag := data[0]
-		if _, data, ok = splitField(data); !ok || tag <= highest {
+	for len(data) > 0 {
+		_, rest, ok := splitField(data)
+		if !ok || data[0] <= highest {
 			return false
 		}
+		data = rest
+
 	}
 	return true
 }
