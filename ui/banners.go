@@ -29,8 +29,9 @@ func (w *window) currentBanners() []banner {
 	return slices.DeleteFunc([]banner{
 		w.whatIfBanner(),
 		{text: w.picture.failure, icon: iconError, color: colorError},
-		{text: w.app.Reason(), icon: iconInfo, color: colorWarning},
 		w.noteBanner(), w.noticeBanner(), w.triggerBanner(), w.comparisonBanner(), w.changesBanner(),
+		{text: w.app.Reason(), icon: iconInfo, color: colorWarning}, // last, so that no button moves when it comes and goes
+
 	}, func(b banner) bool { return b.text == "" })
 }
 

@@ -26,3 +26,15 @@ func TestAContextMenuClosesWithItsSource(t *testing.T) {
 	d.call("source.close")
 	d.waitForNo("Isolate")
 }
+
+func TestABannersButtonsStayPutWhileTheReasonComesAndGoes(t *testing.T) {
+	t.Parallel()
+	d := startWindow(t, writeScene(t, `{"physbed":1,"frames":[{"bodies":[]},{"bodies":[{"id":1}]}],"note":"the lamp swings too far"}`))
+	d.waitFor("This frame has no bodies")
+	before := d.find("Hide the note")
+	d.key("End")
+	d.waitForNo("This frame has no bodies")
+	if after := d.find("Hide the note"); after != before {
+		t.Errorf("the button moved from %v to %v", before, after)
+	}
+}
