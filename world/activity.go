@@ -1,5 +1,7 @@
 package world
 
+import "slices"
+
 // Contact is one point where two bodies touch. It holds no pointer, since contacts
 // are most of a frame and the garbage collector can then pass them by.
 type Contact struct {
@@ -14,7 +16,7 @@ type Contact struct {
 // KeepContacts replaces the contacts of a frame that is being made with those that are wanted.
 func (f *FrameData) KeepContacts(wanted func(*Contact) bool) {
 	all, extras := f.Contacts, f.ContactExtras
-	f.Contacts, f.ContactExtras = all[:0:0], nil
+	f.Contacts, f.ContactExtras = slices.Clone(all[:0]), nil
 	for i := range all {
 		if wanted(&all[i]) {
 			f.SetContactExtra(len(f.Contacts), extras[i])

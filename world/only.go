@@ -1,8 +1,10 @@
 package world
 
+import "slices"
+
 // Keep returns the items that are wanted. A nil list stays nil, and no other becomes so, since nil means unknown.
 func Keep[T any](items []T, wanted func(*T) bool) []T {
-	kept := items[:0:0]
+	kept := slices.Clone(items[:0]) // an empty slice of the list would keep all of it in memory
 	for i := range items {
 		if wanted(&items[i]) {
 			kept = append(kept, items[i])
